@@ -6,6 +6,7 @@ import type { LinkName } from '../rules/rule';
 import { clusterIpFacts, rangeFacts } from './addresses';
 import { dependentFacts } from './dependents';
 import { dnsFacts } from './dns';
+import { edgeFacts } from './edge';
 import { endpointFacts } from './endpoints';
 import { byOwnLink, findingsByLink } from './findings';
 import { type Fact, fact, type Link, type WholeCluster } from './link';
@@ -38,6 +39,7 @@ const FACTS: Record<LinkName, (cluster: WholeCluster, service: Service, client?:
   policy: policyFacts,
   dns: dnsFacts,
   dependents: dependentFacts,
+  edge: edgeFacts,
   variables: variableFacts,
 };
 

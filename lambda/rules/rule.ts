@@ -5,7 +5,17 @@ import { type Evidence, type FixStep, type ObjectRef, type Severity, unique } fr
 
 /** The links of a request's path, as `explain` names them. */
 export type LinkName =
-  'range' | 'dns' | 'clusterIp' | 'proxy' | 'selector' | 'ports' | 'endpoints' | 'policy' | 'dependents' | 'variables';
+  | 'range'
+  | 'dns'
+  | 'clusterIp'
+  | 'proxy'
+  | 'selector'
+  | 'ports'
+  | 'endpoints'
+  | 'policy'
+  | 'dependents'
+  | 'edge'
+  | 'variables';
 
 export interface FaultMessage {
   variant: string;

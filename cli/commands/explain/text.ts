@@ -19,6 +19,7 @@ const TITLES: Record<LinkName, string> = {
   ports: 'Ports',
   endpoints: 'Endpoints',
   dependents: 'Dependents',
+  edge: 'Edge',
   variables: 'Variables',
 };
 const SIGNS: Record<Mark, string> = { ok: '+', wrong: 'x', doubtful: '!', unknown: '?', info: '-' };

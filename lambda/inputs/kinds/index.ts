@@ -12,6 +12,7 @@ import { pods } from './pods';
 import { grpcRoutes, httpRoutes, ingresses } from './routes';
 import { serviceCidrs } from './service-cidrs';
 import { services } from './services';
+import { autoModeBindings, targetGroupBindings } from './target-group-bindings';
 import {
   cronJobs,
   daemonSets,
@@ -47,6 +48,7 @@ export type { Pod } from './pods';
 export type { Backend, Route } from './routes';
 export type { LabelSelector } from './selectors';
 export type { Service, ServicePort } from './services';
+export type { TargetGroupBinding } from './target-group-bindings';
 export type { Workload } from './workloads';
 
 /** Every input that is a kind of Kubernetes object, in the order in which they are read and granted. */
@@ -69,6 +71,8 @@ export const KINDS = {
   ingresses,
   httpRoutes,
   grpcRoutes,
+  targetGroupBindings,
+  autoModeBindings,
   networkPolicies,
   ...OTHER_POLICY_KINDS,
   validatingWebhooks,

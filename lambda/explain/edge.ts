@@ -1,0 +1,16 @@
+// What lies outside the Service, on the way in from a load balancer.
+import { bindingsTo } from '../analysis/services/bindings';
+import type { Service, TargetGroupBinding } from '../inputs';
+import { qualifiedName } from '../model';
+import { type Fact, fact, type WholeCluster } from './link';
+
+function bindingFact(binding: TargetGroupBinding): Fact {
+  const group = binding.targetGroupName ?? binding.targetGroupArn?.split('/')[1] ?? 'that it names';
+  const targets = binding.targetType === 'instance' ? 'Nodes' : 'endpoints';
+  return fact('info', `${binding.kind} ${qualifiedName(binding)} registers ${targets} in the target group ${group}.`);
+}
+
+export function edgeFacts(cluster: WholeCluster, service: Service): Fact[] {
+  const facts = bindingsTo(cluster, service).map(bindingFact);
+  return facts.length > 0 ? facts : [fact('info', 'Nothing that was read leads to it from outside.')];
+}
