@@ -62,6 +62,7 @@ export function clusterOf(snapshot: Snapshot, name: string, statedRange?: About[
     minor: minor === undefined ? undefined : Number(minor),
     platform: platformOf(snapshot),
     statedRange,
+    customResources: snapshot.customResources,
     saw: sawIn(snapshot),
   };
   return {

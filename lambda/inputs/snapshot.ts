@@ -1,4 +1,5 @@
 import type { InputItems, InputName } from '.';
+import type { ObjectRef } from '../model';
 
 export type Input<Item> =
   /** `namespaces` is set when only those were collected: the input then says nothing about the others. */
@@ -38,6 +39,8 @@ export interface Snapshot {
   cluster?: { id: string; name: string; account?: string; region?: string };
   /** The annotations that were kept because they may name an owner. */
   ownerKeys?: readonly string[];
+  /** Among manifests, the custom resources from which an operator may make Pods and Services. */
+  customResources?: readonly ObjectRef[];
   inputs: Inputs;
 }
 

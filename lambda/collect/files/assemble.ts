@@ -101,6 +101,7 @@ export function assemble(contents: Contents, now: Date): Snapshot {
     origin,
     capturedAt: now.toISOString(),
     version,
+    ...(origin === 'manifests' && { customResources: objects.customResources }),
     inputs,
   };
 }

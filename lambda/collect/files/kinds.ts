@@ -34,6 +34,16 @@ export const isCustomWorkload = (fields: Fields): boolean =>
   isFields(dig(fields, 'spec', 'template', 'metadata', 'labels')) &&
   Array.isArray(dig(fields, 'spec', 'template', 'spec', 'containers'));
 
+/** Kinds whose names end like this configure something that runs already. */
+const CONFIGURES =
+  /(Monitor|Probe|Rules?|Policy|Secret|SecretStore|Certificate|Issuer|Route|Config|Configuration|Class|Binding|Constraints|Grant|Middleware|Dashboard|Filter|Authentication|Entry|Autoscaler|ScaledObject)$/;
+
+/** A custom resource that an operator may turn into Pods and Services. Kubernetes' own groups have no dot, or end in k8s.io. */
+export function mayMakeObjects(kind: string, { apiVersion }: Fields): boolean {
+  const group = typeof apiVersion === 'string' ? groupOf(apiVersion) : '';
+  return group.includes('.') && !/(^|\.)k8s\.io$/.test(group) && !CONFIGURES.test(kind);
+}
+
 /** A Pod that a kubelet runs from a file, or its mirror in the API. */
 export function isStaticPod(pod: RawObject, applied: boolean): boolean {
   const { namespace, labels, ownerReferences } = pod.metadata ?? {};

@@ -1,10 +1,10 @@
 import type { KubeadmConfig, KubeObject, RawObject, ResourceInput } from '../../inputs';
 import { KINDS, RESOURCE_INPUTS, RESOURCES } from '../../inputs';
-import { messageOf, type SourceLocation, unique } from '../../model';
+import { messageOf, type ObjectRef, type SourceLocation, unique } from '../../model';
 import { conform } from './conform';
 import type { ObjectGroup } from './coverage';
 import { ItemStore } from './item-store';
-import { dig, inputsOfKind, isCustomWorkload, isDraftWorkload, isStaticPod, wasApplied } from './kinds';
+import { dig, inputsOfKind, isCustomWorkload, isDraftWorkload, isStaticPod, mayMakeObjects, wasApplied } from './kinds';
 import { FileProblem } from './problem';
 import type { Fields } from './text/document';
 import { rangeProblem, serviceKeyProblem } from './typos';
@@ -74,6 +74,8 @@ export class Objects {
   hasDraftWorkloads = false;
   readonly namespaces = new Set<string>();
   readonly customWorkloads: KubeObject[] = [];
+  /** Those from which an operator may make Pods and Services. */
+  readonly customResources: ObjectRef[] = [];
   /** Nobody asks for kube-root-ca.crt by name, so it shows that all of kube-system's ConfigMaps were listed. */
   listedSystemConfigMaps = false;
   /** What is left to do for each object that names no namespace. */
@@ -172,6 +174,9 @@ export class Objects {
     const namespace = dig(fields, 'metadata', 'namespace');
     // An object of any kind shows that the command looked in its namespace.
     if (applied && typeof namespace === 'string' && namespace !== '') group.namespaces.add(namespace);
+    const name = dig(fields, 'metadata', 'name');
+    if (!applied && typeof name === 'string' && mayMakeObjects(kind, fields))
+      this.customResources.push({ kind, name, ...(typeof namespace === 'string' && namespace && { namespace }) });
     if (applied || !isCustomWorkload(fields)) return false;
     this.hasDraftWorkloads = true;
     this.place(conform(kind, KINDS.deployments.wire, fields, source.line), group, (placed) => {
