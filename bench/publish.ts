@@ -6,7 +6,7 @@ import { INPUT_NAMES } from '../lambda/inputs';
 import type { AuditFinding } from '../lambda/model/audit';
 import type { TrendPoint } from '../lambda/model/report';
 import { RULES } from '../lambda/rules';
-import { workKeys } from '../lambda/run/fan-out/work';
+import { workKeys } from '../lambda/run/work';
 import { bundle, ROOT } from '../scripts/build/bundle';
 import { tempDir } from '../test/lab/support';
 import { cluster, night } from '../test/support/audits';

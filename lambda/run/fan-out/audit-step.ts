@@ -5,7 +5,7 @@ import { auditTarget } from '../audit-cluster';
 import { directScopeReader, type ScopeReader, sharingKey } from '../aws-inputs';
 import { deadlineLeaving, type Invocation, logAudit } from '../invocation';
 import { type PlannedCluster, targetOf } from '../targets';
-import { readWork, workKeys, writeWorkOnce } from './work';
+import { readWork, workKeys, writeWorkOnce } from '../work';
 
 const STORE_RESERVE_MS = 15_000;
 

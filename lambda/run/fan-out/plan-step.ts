@@ -10,7 +10,7 @@ import { parseRunEvent } from '../../settings/run-event';
 import { directScopeReader, isWorthSharing, scopeRequests, sharedScopes } from '../aws-inputs';
 import { deadlineLeaving, type Invocation, logPlan, scheduledRunId } from '../invocation';
 import { eksClustersOf, planRun, type Run, type RunPlan } from '../plan';
-import { readWork, workKeys, writeWorkOnce } from './work';
+import { readWork, workKeys, writeWorkOnce } from '../work';
 
 const STORE_RESERVE_MS = 60_000;
 const SCOPES_AT_ONCE = 8;

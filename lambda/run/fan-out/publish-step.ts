@@ -5,7 +5,7 @@ import type { PlannedRun } from '../../settings/deployment';
 import { type Invocation, type RunSummary, summarize } from '../invocation';
 import { completePlan, type RunPlan } from '../plan';
 import { publishRun, resumeRun } from '../publish';
-import { readWork, workKeys } from './work';
+import { readWork, workKeys } from '../work';
 
 const RESULTS_AT_ONCE = 32;
 

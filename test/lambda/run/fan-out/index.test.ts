@@ -8,7 +8,7 @@ import { loadReport } from '../../../../lambda/publish/load';
 import { auditStep } from '../../../../lambda/run/fan-out/audit-step';
 import { planStep } from '../../../../lambda/run/fan-out/plan-step';
 import { gatherResults, publishStep } from '../../../../lambda/run/fan-out/publish-step';
-import { workKeys } from '../../../../lambda/run/fan-out/work';
+import { workKeys } from '../../../../lambda/run/work';
 import { type Invocation, scheduledRunId } from '../../../../lambda/run/invocation';
 import { parseRunEvent } from '../../../../lambda/settings/run-event';
 import { ACCOUNT, described, discovered, fakeAws, identityOf } from '../../../support/aws-stubs';

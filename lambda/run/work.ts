@@ -1,9 +1,9 @@
 // What the steps of a fan-out hand to each other, under work/<runId>/ in the store.
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { decodeText } from '../../model/decode';
-import type { Store, StoredObject } from '../../publish/store';
-import { EXPIRING_PREFIXES } from '../../settings/deployment';
+import { decodeText } from '../model/decode';
+import type { Store, StoredObject } from '../publish/store';
+import { EXPIRING_PREFIXES } from '../settings/deployment';
 
 const READ_PAUSES_MS = [100, 400];
 
