@@ -4,6 +4,7 @@ import type { ServerAccess } from '../../lambda/collect/kubernetes/https-transpo
 import { InputError } from '../../lambda/model';
 import type { Io } from '../io';
 import { runExecPlugin } from './exec-plugin';
+import { impersonationHeaders } from './impersonation';
 import { type KubeCluster, type Kubeconfig, type KubeUser, readTextFile } from './load';
 
 function pem(folder: string, data: string | null | undefined, file: string | null | undefined): string | undefined {
@@ -14,7 +15,8 @@ function pem(folder: string, data: string | null | undefined, file: string | nul
 const isUrl = (text: string, protocols: RegExp): boolean => URL.canParse(text) && protocols.test(text);
 
 function tokenSource(user: KubeUser, cluster: KubeCluster, ca: string | undefined, io: Io): ServerAccess['token'] {
-  const { folder, tokenFile, exec, 'auth-provider': provider } = user;
+  const { folder, tokenFile, exec, username, password, 'auth-provider': provider } = user;
+  if (username || password) return () => Promise.resolve({ login: `${username ?? ''}:${password ?? ''}` });
   // Refreshing an OIDC token would spend the refresh token that kubectl has saved.
   const token = user.token || provider?.config?.['id-token'];
   // As in kubectl, the token stands in for a file that is missing, and a client certificate for a plugin.
@@ -52,6 +54,11 @@ export function accessFor(config: Kubeconfig, contextName: string, io: Io): Serv
     throw wrong('has a proxy-url that is not http, https or socks5');
   const ca = pem(cluster.folder, cluster['certificate-authority-data'], cluster['certificate-authority']);
   if (ca?.includes('-----BEGIN') === false) throw wrong('has a certificate authority that is not a PEM certificate');
+  if ((user.username || user.password) && (user.token || user.tokenFile))
+    throw wrong('has both a token and a password; keep one');
+  const headers = impersonationHeaders(user);
+  if (!user.as && Object.keys(headers).length > 0)
+    throw wrong('impersonates a uid, groups or extras, but no user; give one with "as" or --as');
   return {
     server,
     ca,
@@ -61,6 +68,6 @@ export function accessFor(config: Kubeconfig, contextName: string, io: Io): Serv
     cert: pem(user.folder, user['client-certificate-data'], user['client-certificate']),
     key: pem(user.folder, user['client-key-data'], user['client-key']),
     token: tokenSource(user, cluster, ca, io),
-    headers: user.as ? { 'impersonate-user': user.as, 'impersonate-group': user['as-groups'] ?? [] } : {},
+    headers,
   };
 }

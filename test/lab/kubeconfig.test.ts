@@ -2,8 +2,13 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { createServer as createHttpsServer, request } from 'node:https';
 import { connect, createServer as createTcpServer } from 'node:net';
 import { join } from 'node:path';
+import type { Io } from '../../cli/io';
+import { accessFor } from '../../cli/kubeconfig/access';
+import { loadKubeconfig } from '../../cli/kubeconfig/load';
+import { apiConnection } from '../../lambda/collect/kubernetes/https-transport';
 import { RULE_IDS } from '../../lambda/rules';
 import { svcaudit } from '../support/cli';
 import {
@@ -75,6 +80,51 @@ describe('credentials', () => {
   test('impersonation', async () => {
     await expectRead(kubeconfig({}, { token: plane.tokens.admin, as: 'someone', 'as-groups': ['svcaudit'] }));
     await expectUnread(kubeconfig({}, { token: plane.tokens.admin, as: 'someone' }), /forbidden/);
+  });
+
+  test('an impersonated uid and extras reach the server as kubectl sends them', async () => {
+    const someone = { as: 'zoë', 'as-uid': '42', 'as-user-extra': { 'example.com/scopes': ['view', 'é'] } };
+    const file = kubeconfig({}, { token: plane.tokens.admin, ...someone });
+    const { send, close } = apiConnection(accessFor(loadKubeconfig(file, {}), 'lab', { env } as unknown as Io));
+    const path = '/apis/authentication.k8s.io/v1/selfsubjectreviews';
+    const answer = await send(
+      { path, accept: 'application/json', signal: AbortSignal.timeout(60_000) },
+      (url, options) =>
+        request(url, { ...options, method: 'POST' })
+          .setHeader('content-type', 'application/json')
+          .end(Buffer.from('{}')),
+    );
+    close();
+    const ours = JSON.parse(Buffer.from(answer.body).toString()).status.userInfo;
+    const kubectls = JSON.parse(await plane.kubectl(['--kubeconfig', file, 'auth', 'whoami', '-o', 'json'])).status
+      .userInfo;
+    expect(ours).toMatchObject({ username: 'zoë', uid: '42', extra: someone['as-user-extra'] });
+    expect(ours).toEqual(kubectls);
+  });
+
+  test('a password is sent in place of a plugin, to a proxy that asks for one', async () => {
+    const seen = new Set();
+    const gateway = await listen(
+      createHttpsServer(plane.tls, ({ headers }, response) => {
+        seen.add(headers.authorization);
+        response.writeHead(401).end();
+      }),
+    );
+    const server = `https://127.0.0.1:${gateway.port}`;
+    await expectUnread(kubeconfig({ server }, { username: 'me', password: 'a:b', ...plugin('exit 1') }), /401/);
+    await gateway.stop();
+    expect([...seen]).toEqual([`Basic ${btoa('me:a:b')}`]);
+  });
+
+  test.each([
+    [{ token: 'a', password: 'b' }, /has both a token and a password/],
+    [{ token: 'a', 'as-uid': '42' }, /impersonates a uid, groups or extras, but no user/],
+  ])('%j is refused, as by kubectl', async (user, cause) => {
+    const file = kubeconfig({}, user);
+    await expect(plane.kubectl(['--kubeconfig', file, 'get', 'services'])).rejects.toThrow(
+      /more than one authentication method|without impersonating a user/,
+    );
+    expect(await snapshot(file)).toMatchObject({ status: 2, stderr: expect.stringMatching(cause) });
   });
 
   test('a plugin, at a relative path, that is given its variables and runs once', async () => {

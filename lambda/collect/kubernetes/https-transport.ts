@@ -9,12 +9,14 @@ import { agentFor, hostOf, proxyFromEnvironment } from './proxy';
 
 export interface Credentials {
   token?: string;
+  /** `name:password`, for a proxy before the API server. */
+  login?: string;
   /** A client certificate and its key, as PEM. */
   cert?: string;
   key?: string;
 }
 
-export interface ServerAccess extends Omit<Credentials, 'token'> {
+export interface ServerAccess extends Pick<Credentials, 'cert' | 'key'> {
   /** It may end in a path, as behind Rancher. */
   server: string;
   /** A PEM bundle. Without one, the system's authorities are trusted. */
@@ -64,10 +66,11 @@ export function apiConnection(access: ServerAccess): ApiConnection {
     agent ??= agentFor(server, proxy, closing.signal);
     // As in kubectl, credentials never travel in the clear.
     credentials ??= server.protocol === 'https:' ? obtainCredentials(access, closing.signal) : Promise.resolve({});
-    const [{ token, cert, key }, pool] = await Promise.all([credentials, agent]);
+    const [{ token, login, cert, key }, pool] = await Promise.all([credentials, agent]);
     const request = start(new URL(base + path), {
       agent: pool,
       signal,
+      auth: login,
       ca: access.ca,
       cert,
       key,
