@@ -9,10 +9,19 @@ export const unicodeEscape = (character: string): string =>
 /** Text from a cluster or a user, on one line, with whatever a terminal would act on spelled out. */
 export const printable = (text: string): string => text.replace(/[\t\r\n]+/g, ' ').replace(UNPRINTABLE, unicodeEscape);
 
+/** Shell text that yields this character. It avoids $'…', which dash takes for other quoting. */
+function shellCharacter(character: string): string {
+  // A command substitution drops a newline at its end, and IFS ends in one.
+  if (character === '\n') return '"${IFS#??}"';
+  // No argument can hold these, and leaving them out could name another object.
+  if (/[\0\p{Cs}]/u.test(character)) return `'${unicodeEscape(character)}'`;
+  const octal = [...new TextEncoder().encode(character)].map((byte) => `\\${byte.toString(8).padStart(3, '0')}`);
+  return `"$(printf '${octal.join('')}')"`;
+}
+
 function shellWord(word: string): string {
   if (/^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word)) return word;
-  if (word.search(UNPRINTABLE) < 0) return `'${word.replaceAll("'", "'\\''")}'`;
-  return `$'${word.replace(/[\\']/g, '\\$&').replace(UNPRINTABLE, unicodeEscape)}'`;
+  return `'${word.replaceAll("'", "'\\''").replace(UNPRINTABLE, (character) => `'${shellCharacter(character)}'`)}'`;
 }
 
 /** A command line in which a shell takes each word as it is. */
