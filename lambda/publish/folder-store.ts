@@ -42,6 +42,16 @@ async function writeIf(path: string, body: Uint8Array | string, version: string 
   }
 }
 
+/** As in S3, a folder is there only if it holds something. A full disk leaves empty ones behind. */
+async function list(path: string): Promise<string[]> {
+  const names: string[] = [];
+  for (const entry of (await readdir(path, { withFileTypes: true }).catch(undefinedIfMissing)) ?? []) {
+    if (UNFINISHED.test(entry.name)) continue;
+    if (!entry.isDirectory() || (await list(join(path, entry.name))).length > 0) names.push(entry.name);
+  }
+  return names.sort();
+}
+
 export function folderStore(folder: string): Store {
   const locate = (key: string): string => join(resolve(folder), key);
 
@@ -64,10 +74,6 @@ export function folderStore(folder: string): Store {
     get: (key) => attempt('read', key, read),
     put: (key, body) => attempt('write', key, (path) => write(path, body)),
     putIf: (key, body, version) => attempt('write', key, (path) => writeIf(path, body, version)),
-    list: (key) =>
-      attempt('read', key, async (path) => {
-        const names = (await readdir(path).catch(undefinedIfMissing)) ?? [];
-        return names.filter((name) => !UNFINISHED.test(name)).sort();
-      }),
+    list: (key) => attempt('read', key, list),
   };
 }

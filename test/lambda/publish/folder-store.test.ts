@@ -27,6 +27,14 @@ test('the lock of a process that died is taken over', async () => {
   expect(await folderStore(folder()).putIf('latest.json', 'new', undefined)).toBe(true);
 });
 
+test('a folder that a full disk left without a finished file is not listed', async () => {
+  const store = folderStore(folder());
+  await store.put('runs/stored/problems/a.html', '');
+  for (const run of ['empty', 'nested/problems', 'draft']) mkdirSync(join(folder(), 'runs', run), { recursive: true });
+  writeFileSync(join(folder(), 'runs/draft/report.json.1.tmp'), '{');
+  expect(await store.list('runs/')).toEqual(['stored']);
+});
+
 test('a failure names the file and the cause', async () => {
   writeFileSync(join(folder(), 'file'), '');
   await expect(folderStore(join(folder(), 'file')).get('latest.json')).rejects.toThrow(
