@@ -1,4 +1,6 @@
-import { writeFileSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { rootCertificates } from 'node:tls';
 import type { Report } from '../../lambda/model/report';
@@ -60,6 +62,16 @@ test('audits its own account and region, and goes on past each cluster that it c
     expect(named(name)).toMatchObject({ status: 'failed', error: expect.stringMatching(error), findings: [] });
   }
   expect(stdout + stderr).not.toMatch(/k8s-aws-v1|Warning/);
+});
+
+test('stores the run and keeps its status when nobody reads its output any more', async () => {
+  const config = fileOf('closed.yaml', 'discovery: { regions: [eu-west-1] }');
+  const command = [join(PROJECT_ROOT, 'dist/cli/svcaudit.js'), 'fleet', '--grace', '0s', '--config', config];
+  const child = spawn(process.execPath, [...command, '--out', 'closed'], { cwd: lab.plane.dir, env: lab.aws.env });
+  child.stdout.destroy();
+  child.stderr.destroy();
+  expect(await once(child, 'exit')).toEqual([1, null]);
+  expect(existsSync(join(lab.plane.dir, 'closed/latest.json'))).toBe(true);
 });
 
 test("takes --region more than once, and signs a member's tokens with the member role", async () => {
