@@ -2,7 +2,7 @@
 //   --functions  only the Lambda bundles, which is all that `cdk synth` needs
 //   --package    starts afresh and adds the type declarations, which take longer than all the rest
 import { execFileSync } from 'node:child_process';
-import { rmSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -53,6 +53,8 @@ function buildDeclarations(): void {
 }
 
 const { values } = parseArgs({ options: { functions: { type: 'boolean' }, package: { type: 'boolean' } } });
+// In a clone, npx links the package into its cache, and that runs `prepare` again.
+if (process.env.npm_command === 'exec' && values.package && existsSync(join(ROOT, 'dist/types'))) process.exit();
 if (values.package) rmSync(join(ROOT, 'dist'), { recursive: true, force: true });
 const others = values.functions ? [] : [buildCommand(), buildConstructs()];
 const results = await Promise.allSettled([...BUNDLES.map(buildFunction), ...others]);

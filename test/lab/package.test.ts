@@ -1,5 +1,5 @@
 // The package as its users get it. Only this file reaches the npm registry, for what the local cache lacks.
-import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { labSize, output, PROJECT_ROOT, run, tempDir } from './support';
@@ -57,6 +57,14 @@ beforeAll(async () => {
   await install('packed', at('repository', `svcaudit-${manifest.version}.tgz`));
 }, 900_000);
 afterAll(() => scratch.remove());
+
+test('npx in a clone that is built runs the command, and builds nothing', async () => {
+  const builtAt = () => statSync(at('repository/dist/cli/svcaudit.js')).mtimeMs;
+  const before = builtAt();
+  const args = ['--offline', '--cache', at('npx-cache'), 'svcaudit', '--version'];
+  expect(await output('npx', args, inFolder('repository'))).toContain(manifest.version);
+  expect(builtAt()).toBe(before);
+});
 
 describe.each(FOLDERS)('the command, from the %s package', (folder) => {
   const svcaudit = (...args: string[]) => run(at(folder, 'node_modules/.bin/svcaudit'), args, inFolder(folder));
