@@ -22,7 +22,7 @@ const withBody =
       .setHeader('content-type', JSON_TYPE)
       // Without a length, Node sends the body of a DELETE unframed.
       .setHeader('content-length', Buffer.byteLength(body))
-      .end(body && Buffer.from(body));
+      .end(body);
 
 /** It connects to the endpoint itself, since a relay forwards nothing but GET. */
 export function kubeAdmin({ endpoint, ca }: DiscoveredCluster, tokens: TokenSource, signal: AbortSignal): KubeAdmin {
