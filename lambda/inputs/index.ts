@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { apiServerFlags } from './api-server-flags';
-import { AWS_INPUTS } from './aws';
+import { AWS_INPUTS, type AwsInputName } from './aws';
 import { certificate } from './certificate';
 import type { Declaration } from './declaration';
 import { KINDS } from './kinds';
@@ -37,3 +37,7 @@ export const describeInput = (input: string): string =>
 
 /** Whether a role that the first release granted refuses this input. */
 export const isNewInput = (input: InputName): boolean => INPUTS[input].since !== undefined;
+
+/** The inputs from whose items an AWS input is read. */
+export const followedBy = (input: AwsInputName): InputName[] =>
+  INPUT_NAMES.filter((name) => Object.values(AWS_INPUTS[input].after ?? {}).includes(INPUTS[name]));

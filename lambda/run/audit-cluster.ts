@@ -13,6 +13,7 @@ import { capitalized, ClusterError, messageOf, millisecondsOf, unreadCluster } f
 import { namesCluster } from '../model/glob';
 import type { Rule } from '../rules/rule';
 import type { Settings } from '../settings';
+import { type AwsReader, rereadAws } from './reread-aws';
 
 /** A live cluster, and all that it takes to read it. */
 export interface Target {
@@ -21,7 +22,7 @@ export interface Target {
   context?: string;
   connect(): Promise<Transport>;
   /** Those of the wanted inputs that come from AWS. Without it, none applies. */
-  readAwsInputs?(wanted: readonly InputName[], signal: AbortSignal): Promise<Inputs>;
+  readAwsInputs?: AwsReader;
   /** What to do about a failure, as a sentence. */
   remedy(error: ClusterError): string;
 }
@@ -87,7 +88,7 @@ async function readThrough(
 ): Promise<Snapshot> {
   const snapshot = await readCluster(transport, inputs, options);
   const offAws: Inputs = Object.fromEntries(AWS_INPUT_NAMES.map((input) => [input, { state: 'absent' }]));
-  const fromAws = (await target.readAwsInputs?.(inputs, options.signal)) ?? offAws;
+  const fromAws = (await target.readAwsInputs?.(inputs, options.signal, snapshot.inputs)) ?? offAws;
   return { ...snapshot, context: target.context, inputs: { ...snapshot.inputs, ...fromAws } };
 }
 
@@ -142,8 +143,10 @@ export async function auditTarget(target: Target, settings: Settings, options: A
       const judgement = await confirmed(
         judge(reading, rules, millisecondsOf(settings.grace)),
         reading,
-        async (snapshot, doubted) =>
-          toReading(await rereadCluster(transport, snapshot, rereadsFor(doubted, snapshot), read)),
+        async (snapshot, doubted) => {
+          const later = await rereadCluster(transport, snapshot, rereadsFor(doubted, snapshot), read);
+          return toReading(await rereadAws(target.readAwsInputs, later, doubted, signal));
+        },
         signal,
       );
       return conclude(identity, reading, rules, judgement, settings);

@@ -2,11 +2,13 @@
 import { readAwsInputs } from '../collect/aws';
 import type { DiscoveredCluster } from '../discover';
 import type { AwsSession } from '../discover/session';
-import type { InputName } from '../inputs';
+import { followedBy, type InputName } from '../inputs';
 import { AWS_INPUT_NAMES, AWS_INPUTS, type AwsInputName } from '../inputs/aws';
 import type { AwsScope } from '../inputs/aws/define';
 import type { Inputs } from '../inputs/snapshot';
-import { groupBy } from '../model';
+import { groupBy, millisecondsOf } from '../model';
+import type { Settings } from '../settings';
+import type { AwsReader } from './reread-aws';
 
 /** The inputs to read in one of the scopes around a cluster. */
 export interface ScopeRequest {
@@ -15,7 +17,7 @@ export interface ScopeRequest {
   names: AwsInputName[];
 }
 
-/** Never throws: what it cannot read is an unavailable input. `known` holds the inputs of wider scopes. */
+/** Never throws: what it cannot read is an unavailable input. `known` holds the inputs that these follow. */
 export type ScopeReader = (request: ScopeRequest, signal: AbortSignal, known?: Inputs) => Promise<Inputs>;
 
 /** The widest scope comes first, since a cluster's input may be read from the items of any other. */
@@ -43,6 +45,34 @@ export const directScopeReader =
   (session: AwsSession): ScopeReader =>
   ({ cluster, names }, signal, known) =>
     readAwsInputs(session.configFor(cluster.identity), cluster.eks, names, signal, known);
+
+/**
+ * Reads the scopes around a cluster in turn. Its own inputs can take a call for each of thousands of objects, so each
+ * reading of them gets half of the time that is left. The rest is for confirming what the rules find.
+ */
+export function awsReaderOf(cluster: DiscoveredCluster, readScope: ScopeReader, { timeout }: Settings): AwsReader {
+  const endsAt = performance.now() + millisecondsOf(timeout);
+  return async (wanted, signal, ofCluster = {}) => {
+    const inputs: Inputs = {};
+    for (const request of scopeRequests(cluster, wanted)) {
+      const followed = request.names.flatMap(followedBy);
+      const known = Object.entries({ ...ofCluster, ...inputs }).filter(([name]) =>
+        followed.includes(name as InputName),
+      );
+      const halfTime = new AbortController();
+      const timer =
+        request.scope === 'cluster'
+          ? setTimeout(() => halfTime.abort(), Math.max(0, endsAt - performance.now()) / 2)
+          : undefined;
+      Object.assign(
+        inputs,
+        await readScope(request, AbortSignal.any([signal, halfTime.signal]), Object.fromEntries(known)),
+      );
+      clearTimeout(timer);
+    }
+    return inputs;
+  };
+}
 
 /** A refusal would come again, but after a timeout or a throttled call the next cluster should try for itself. */
 export const isWorthSharing = (inputs: Inputs): boolean =>

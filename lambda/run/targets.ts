@@ -7,7 +7,7 @@ import type { AwsSession } from '../discover/session';
 import { eksTokens, type TokenSource } from '../discover/token';
 import type { Transport } from '../model';
 import type { Settings } from '../settings';
-import { directScopeReader, type ScopeReader, scopeRequests } from './aws-inputs';
+import { awsReaderOf, directScopeReader, type ScopeReader } from './aws-inputs';
 import type { Target } from './audit-cluster';
 
 /** What every step of a fleet's run works with. */
@@ -53,12 +53,7 @@ export function eksTarget(
         relay ? relayTransport(session.own, { relay, server: endpoint, ca, tokens }) : directTransport(cluster, tokens),
       );
     },
-    async readAwsInputs(wanted, signal) {
-      const inputs = {};
-      for (const request of scopeRequests(cluster, wanted))
-        Object.assign(inputs, await readScope(request, signal, inputs));
-      return inputs;
-    },
+    readAwsInputs: awsReaderOf(cluster, readScope, settings),
     remedy: (error) =>
       eksRemedy(error, cluster, { caller: session.caller.arn, signer, isRelayed: relay !== undefined }),
   };

@@ -5,9 +5,11 @@ import { awsCalls, type ListItems } from '../../aws/calls';
 import type { AwsClientConfig } from '../../aws/client';
 import { awsCause, troubleOf } from '../../aws/errors';
 import { allItems } from '../../aws/paging';
-import { AWS_INPUT_NAMES, AWS_INPUTS, type AwsInputName } from '../../inputs/aws';
+import { INPUT_NAMES, INPUTS } from '../../inputs';
+import { AWS_INPUTS, type AwsInputName } from '../../inputs/aws';
 import type { AwsInput } from '../../inputs/aws/define';
 import type { EksCluster } from '../../inputs/aws/eks-description';
+import type { Declaration } from '../../inputs/declaration';
 import type { Input, Inputs, UnavailableInput } from '../../inputs/snapshot';
 
 /** The most calls that one input has in flight. */
@@ -33,9 +35,10 @@ export async function readAwsInputs(
   const started: Partial<Record<AwsInputName, Promise<Input<unknown>>>> = {};
   const readOnce = (name: AwsInputName): Promise<Input<unknown>> => (started[name] ??= read(AWS_INPUTS[name]));
 
-  async function itemsOf(dependency: AwsInput): Promise<unknown[]> {
-    const name = AWS_INPUT_NAMES.find((candidate) => AWS_INPUTS[candidate] === dependency);
-    const input = name && (names.includes(name) ? await readOnce(name) : known[name]);
+  async function itemsOf(dependency: Declaration): Promise<unknown[]> {
+    const beside = names.find((name) => INPUTS[name] === dependency);
+    const before = INPUT_NAMES.find((name) => INPUTS[name] === dependency);
+    const input = beside ? await readOnce(beside) : before && known[before];
     return input?.state === 'read' ? input.items : [];
   }
 

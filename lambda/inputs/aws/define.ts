@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { ListItems } from '../../aws/calls';
+import type { Declaration } from '../declaration';
 import type { EksCluster } from './eks-description';
 
 /** What a reader is told in each scope. It is told no more, since all the clusters in the scope share its result. */
@@ -22,16 +23,16 @@ export interface AwsInput<Item = unknown, Scope extends AwsScope = AwsScope> {
   /** Gives the items their type, and checks those of a saved snapshot. */
   item: z.ZodType<Item>;
   /** The inputs whose items the reader is given. One that is not wanted, or could not be read, gives none. */
-  after?: Readonly<Record<string, AwsInput>>;
+  after?: Readonly<Record<string, Declaration>>;
   read(context: { list: ListItems }, earlier: Record<string, unknown[]>): Promise<Item[]>;
 }
 
-/** The reader can make only the calls that `rights` names. Only a cluster's input can follow one of another scope. */
+/** The reader can make only the calls that `rights` names. Only a cluster's input can follow a kind or another scope. */
 export const defineAwsInput = <
   Item,
   Scope extends AwsScope,
   Action extends string,
-  After extends Record<string, AwsInput<unknown, Scope extends 'cluster' ? AwsScope : Scope>>,
+  After extends Record<string, Scope extends 'cluster' ? Declaration : AwsInput<unknown, Scope>>,
 >(
   declaration: Omit<AwsInput<Item, Scope>, 'rights' | 'after' | 'read'> & {
     rights: Record<Action, string>;
