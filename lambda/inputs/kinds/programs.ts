@@ -37,6 +37,10 @@ export type Programs = z.infer<typeof programs>;
 const wordsOf = ({ command, args }: ValueOf<typeof container>): string[] =>
   commandWords([...(command ?? []), ...(args ?? [])]);
 
+/** Without a command the image says what runs, and the container's name is the only sign of that here. */
+const commandLineOf = (raw: ValueOf<typeof container>): string[] =>
+  raw.command?.length || !raw.args?.length ? wordsOf(raw) : [raw.name ?? '', ...wordsOf(raw)];
+
 /** Leaves out each word that follows a mention of a secret, as in `--password X`, even if it looks like a flag. */
 function argumentsOf(container: string, words: string[]): Setting[] {
   const isSecret = words.map((_, at) => /^[\w.-]+:?$/.test(words[at - 1] ?? '') && namesSecret(words[at - 1] ?? ''));
@@ -65,6 +69,6 @@ export function programsOf(spec: Maybe<ValueOf<typeof programsSpec>>): Complete<
   return {
     hosts: settings.flatMap(hostsIn).filter(({ host }) => !aliases.includes(host)),
     listens: listenAddressesIn((spec?.containers ?? []).flatMap(settingsOf)),
-    kubeProxy: (spec?.containers ?? []).map((each) => kubeProxyFlagsIn(wordsOf(each))).find(Boolean),
+    kubeProxy: (spec?.containers ?? []).map((each) => kubeProxyFlagsIn(commandLineOf(each))).find(Boolean),
   };
 }

@@ -27,6 +27,12 @@ describe('the cluster CIDR', () => {
     ]);
   });
 
+  test("flags count as arguments to the image's own command", () => {
+    const withArguments = (name: string) => proxyDaemonSet({ containers: [{ name, args: [wrongFlag] }] });
+    expect(verdict([range, withArguments('kube-proxy')])).toBe('medium');
+    expect(verdict([range, withArguments('exporter')])).toBe('quiet');
+  });
+
   test('static Pods make one finding, and do not read the ConfigMap', () => {
     expect(verdict([range, staticProxy('a', wrongFlag), staticProxy('b', wrongFlag)])).toBe('medium');
     expect(verdict([range, staticProxy('a', '--config=c'), wrongFile])).toBe('quiet');
