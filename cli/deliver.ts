@@ -11,6 +11,7 @@ import {
   openTopic,
   regionOfTopic,
 } from '../lambda/publish/open-store';
+import { checkSubscribers, withSubscribers } from '../lambda/publish/subscribers';
 import { buildReport } from '../lambda/report/history/build';
 import { isActive } from '../lambda/report/summary/occurrences';
 import { checkedPart } from '../lambda/report/summary/recheck';
@@ -52,7 +53,8 @@ export async function deliver(audit: FleetAudit, settings: Settings, options: De
     options.notify === undefined ? undefined : ses && (await openMailer(ses.from, options.notify, options));
 
   if (options.out === undefined) {
-    const report = buildReport(compareSiblings(audit, settings).audit, settings, allEnabledRules(settings));
+    const built = buildReport(compareSiblings(audit, settings).audit, settings, allEnabledRules(settings));
+    const report = withSubscribers(built, await checkSubscribers(notifier?.topics, settings.notify));
     await print(report);
     if (notifier)
       await (await import('../lambda/publish/tell')).tellOnce(report, settings.notify, { notifier, mailer });

@@ -46,6 +46,10 @@ export function createDashboard(scope: Construct, deployment: string, runner: Ru
     series(METRICS.failed, 'Clusters not read', Color.RED),
     series(METRICS.gaps, 'Places not listed', Color.PURPLE),
   ];
+  const unheard = [
+    series(METRICS.topicsWithoutSubscriber, 'Topics without a subscriber', Color.RED),
+    series(METRICS.unconfirmedAddresses, 'Unconfirmed addresses', Color.ORANGE),
+  ];
   const changes = [series(METRICS.new, 'New', Color.RED), series(METRICS.resolved, 'Resolved', Color.GREEN)];
 
   new Dashboard(scope, 'Dashboard', {
@@ -54,6 +58,7 @@ export function createDashboard(scope: Construct, deployment: string, runner: Ru
     widgets: [
       [new AlarmStatusWidget({ title: 'The auditor itself', alarms, width: 24, height: 2 })],
       [new SingleValueWidget({ title: 'Latest day', metrics: [...findings, ...unread], width: 24, period: DAY })],
+      [new SingleValueWidget({ title: 'Who is not told', metrics: unheard, width: 24, period: DAY })],
       [graph('Findings', { left: findings, stacked: true }), graph('Changes', { left: changes })],
       [
         graph('Coverage', {

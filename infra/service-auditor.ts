@@ -65,7 +65,7 @@ export class ServiceAuditor extends Construct {
       description: 'Reads clusters for svcaudit. Replacing it breaks their access entries.',
       assumedBy: new ServicePrincipal('lambda.amazonaws.com'),
     });
-    grant(role, writeLogs(logGroup), ...useBucket(bucket), ...topics.publish, ...fleetRights(stack, settings));
+    grant(role, writeLogs(logGroup), ...useBucket(bucket), ...topics.rights, ...fleetRights(stack, settings));
     grant(role, ...sendEmail(stack, settings.notify));
 
     const { vpc, vpcSubnets, securityGroups = [] } = props;
@@ -85,6 +85,7 @@ export class ServiceAuditor extends Construct {
         ...environment,
         [ENV.bucket]: bucket.bucketName,
         [ENV.topicArn]: topics.main.topicArn,
+        ...(topics.alarmsOnly && { [ENV.alarmTopicArn]: topics.alarmsOnly.topicArn }),
         [ENV.roleArn]: role.roleArn,
         [ENV.deployment]: deployment,
       },

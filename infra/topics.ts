@@ -10,13 +10,16 @@ import { type NotifyRoute, sesAddresses } from '../lambda/settings/notify';
 import { colonArn, type Right } from './grants';
 
 const USE_KEY = ['kms:Decrypt', 'kms:GenerateDataKey*'];
+const LIST_SUBSCRIBERS = 'sns:ListSubscriptionsByTopic';
 
 export interface Topics {
   main: Topic;
   routes: Record<string, Topic>;
+  /** With SES, the main addresses are subscribed to this one, which carries nothing else. */
+  alarmsOnly?: Topic;
   /** Where the alarms go. */
   alarms: Topic[];
-  publish: Right[];
+  rights: Right[];
 }
 
 /** An alarm needs both the key and the topic, whose TLS policy replaces the default one that would have let it in. */
@@ -58,7 +61,8 @@ export function createTopics(scope: Construct, notify: Settings['notify']): Topi
     sesAddresses(notify, route).length > 0 ? [] : (route ?? notify).emails;
   const main = createTopic('Topic', subscribersOf());
   // CloudWatch cannot send through SES, so those addresses get the alarms from a topic that carries nothing else.
-  const alarms = sesAddresses(notify).length > 0 ? [main, createTopic('AlarmTopic', notify.emails)] : [main];
+  const alarmsOnly = sesAddresses(notify).length > 0 ? createTopic('AlarmTopic', notify.emails) : undefined;
+  const alarms = alarmsOnly ? [main, alarmsOnly] : [main];
   admitAlarms(alarms, key);
   const routes = Object.fromEntries(
     notify.routes.map((route) => [
@@ -66,12 +70,15 @@ export function createTopics(scope: Construct, notify: Settings['notify']): Topi
       createTopic(`Route-${route.name}`, subscribersOf(route), routeTopic(main.topicName, route.name)),
     ]),
   );
+  const reportTopics = [main, ...Object.values(routes)].map((topic) => topic.topicArn);
   return {
     main,
     routes,
+    alarmsOnly,
     alarms,
-    publish: [
-      { actions: ['sns:Publish'], resources: [main, ...Object.values(routes)].map((topic) => topic.topicArn) },
+    rights: [
+      { actions: ['sns:Publish', LIST_SUBSCRIBERS], resources: reportTopics },
+      { actions: [LIST_SUBSCRIBERS], resources: alarmsOnly ? [alarmsOnly.topicArn] : [] },
       {
         actions: USE_KEY,
         resources: [key.keyArn],

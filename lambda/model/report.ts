@@ -169,6 +169,20 @@ const problemSummary = z.object({
   findings: texts.describe('The ids of its causes and their consequences.'),
 });
 
+const subscriberCheck = z.object({
+  lacking: z
+    .array(
+      z.object({
+        topic: text.describe('Its ARN.'),
+        carries: z.enum(['reports', 'alarms', 'route']),
+        confirmed: count.describe('How many confirmed subscribers it has, of any protocol.'),
+        unconfirmed: texts.describe('The addresses that the settings name for it, and that it does not reach.'),
+      }),
+    )
+    .describe('The topics that reach nobody, or not all of their addresses.'),
+  error: text.optional().describe('Why not all of the topics could be checked.'),
+});
+
 export const reportSchema = z.object({
   schemaVersion: z.literal(1),
   runId: text,
@@ -183,6 +197,7 @@ export const reportSchema = z.object({
     .describe('Set if this run checked only some clusters again.'),
   warnings: texts.describe('What went wrong around the audit, such as a damaged previous report.'),
   standingWarnings: texts.optional().describe('Those of the warnings that every run repeats, which are no news.'),
+  subscribers: subscriberCheck.optional().describe('Set if the run had a topic to notify.'),
   gaps: z.array(place.extend({ error: text })).describe('Places where clusters could not be listed.'),
   changedGaps: z.array(place).describe('Gaps that opened or closed since the previous run.'),
   dropped: z
@@ -210,4 +225,5 @@ export type TrendPoint = z.output<typeof trendPoint>;
 export type StaleSuppression = z.output<typeof staleSuppression>;
 export type DroppedCluster = z.output<typeof droppedCluster>;
 export type RouteState = z.output<typeof routeState>;
+export type SubscriberCheck = z.output<typeof subscriberCheck>;
 export type ProblemSummary = z.output<typeof problemSummary>;

@@ -1,5 +1,5 @@
 import { Metrics, MetricUnit } from '@aws-lambda-powertools/metrics';
-import type { ClusterReport, Report } from '../model';
+import { type ClusterReport, type Report, unique } from '../model';
 import { trendPointOf } from '../report/history/trend';
 import { isMostlyUnread } from '../report/summary/verdict';
 import { METRIC_DIMENSION, METRIC_NAMESPACE, METRICS } from '../settings/deployment';
@@ -11,6 +11,7 @@ export function emfMetrics(deployment: string): (report: Report) => void {
       report.clusters.filter((cluster) => cluster.status === status).length;
     // A run that checks some clusters again must not pass for a nightly run, so it leaves out what the alarms watch.
     const isRecheck = report.recheck !== undefined;
+    const lacking = report.subscribers?.error === undefined ? report.subscribers?.lacking : undefined;
     const counts: Record<keyof typeof METRICS, number | undefined> = {
       ...trendPointOf(report),
       runs: isRecheck ? undefined : 1,
@@ -19,6 +20,8 @@ export function emfMetrics(deployment: string): (report: Report) => void {
       partial: clusters('partial'),
       failed: clusters('failed'),
       gaps: report.gaps.length,
+      topicsWithoutSubscriber: lacking?.filter(({ confirmed }) => confirmed === 0).length,
+      unconfirmedAddresses: lacking && unique(lacking.flatMap(({ unconfirmed }) => unconfirmed)).length,
     };
     const metrics = new Metrics({ namespace: METRIC_NAMESPACE });
     // Powertools adds a dimension of its own, with which the alarms would not find the metrics.

@@ -3,8 +3,11 @@ import { jsonOf } from '../report/formats/json';
 import type { Message } from '../report/messages';
 import { receiptKey } from './keys';
 import type { Store } from './store';
+import type { Topics } from './subscribers';
 
 export interface Notifier {
+  /** Where the messages go, if it can be asked who gets them. */
+  topics?: Topics;
   send(message: Message): Promise<void>;
 }
 

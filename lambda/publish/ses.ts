@@ -1,10 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { SendEmailCommand, type SESv2Client } from '@aws-sdk/client-sesv2';
 import MailComposer from 'nodemailer/lib/mail-composer';
 import { awsCause, awsRemedy, errorName, untilAborted } from '../aws/errors';
 import { messageOf } from '../model';
 import type { Email } from '../report/messages/html';
 import { type Mailer, SEND_INTERVAL_MS } from './mail';
+import { type Clock, createPacer } from './pace';
 
 const SENDER_NAME = 'svcaudit';
 
@@ -58,14 +58,9 @@ const mimeOf = (from: string, to: string, { subject, text, html, page }: Email):
     .compile()
     .build();
 
-export interface Clock {
-  now: () => number;
-  sleep: (milliseconds: number) => Promise<unknown>;
-}
-
 /** Sends at the sandbox's rate. The client itself retries after throttling, server errors and lost connections. */
-export function sesMailer(client: SESv2Client, from: string, clock: Clock = { now: Date.now, sleep }): Mailer {
-  let nextSendAt = 0;
+export function sesMailer(client: SESv2Client, from: string, clock?: Clock): Mailer {
+  const awaitTurn = createPacer(SEND_INTERVAL_MS, clock);
   return {
     async send(to, email, abortSignal) {
       const request = new SendEmailCommand({
@@ -73,8 +68,7 @@ export function sesMailer(client: SESv2Client, from: string, clock: Clock = { no
         Destination: { ToAddresses: [to] },
         Content: { Raw: { Data: await mimeOf(from, to, email) } },
       });
-      await clock.sleep(Math.max(nextSendAt - clock.now(), 0));
-      nextSendAt = clock.now() + SEND_INTERVAL_MS;
+      await awaitTurn([from]);
       try {
         const { MessageId } = await untilAborted(abortSignal, () => client.send(request, { abortSignal }));
         if (!MessageId) throw new Error('the answer did not come from SES');

@@ -32,7 +32,7 @@ export async function openInvocation(env: NodeJS.ProcessEnv, context: Context): 
     remainingMs: () => context.getRemainingTimeInMillis(),
     log: new Logger({ serviceName: 'svcaudit', persistentKeys: { requestId: context.awsRequestId } }),
     store: s3Store(s3, variable(ENV.bucket)),
-    notifier: snsNotifier(new SNSClient(own), variable(ENV.topicArn)),
+    notifier: snsNotifier(new SNSClient(own), variable(ENV.topicArn), { alarmsArn: env[ENV.alarmTopicArn] }),
     mailer: settings.notify.ses && sesMailer(new SESv2Client(own), settings.notify.ses.from),
     metrics: emfMetrics(variable(ENV.deployment)),
   };

@@ -47,10 +47,13 @@ export interface RunSummary {
   report: string;
   notified: string[];
   emailed?: number;
+  /** The report's, if it has any. One may say that the email will not arrive. */
+  warnings?: string[];
 }
 
 export function summarize({ log }: Invocation, { report, location, notified, emailed }: Published): RunSummary {
   const summary = { runId: report.runId, verdict: verdictOf(report).headline, report: location, notified, emailed };
   log.info('Published the run', summary);
-  return summary;
+  for (const warning of report.warnings) log.warn(warning, { runId: report.runId });
+  return { ...summary, ...(report.warnings.length > 0 && { warnings: report.warnings }) };
 }

@@ -13,6 +13,7 @@ import { readPreviousRuns } from '../publish/previous-runs';
 import { moveLatest, saveReport } from '../publish/save';
 import { withSnoozes } from '../publish/snoozes';
 import type { Store } from '../publish/store';
+import { checkSubscribers, withSubscribers } from '../publish/subscribers';
 import { tellOnce, type Told } from '../publish/tell';
 import { buildReport } from '../report/history/build';
 import { renderHtml } from '../report/page';
@@ -92,7 +93,8 @@ export async function publishRun(audit: FleetAudit, settings: Settings, to: Dest
       async (compared) => buildReport(compared.audit, settings, rules, await withSnoozes(to.store, compared.past)),
       failing(() => buildReport(compareSiblings(audit, settings).audit, settings, rules)),
     );
-  const report = await saveReport(to.store, built).catch(failing(() => built));
+  const checked = withSubscribers(built, await checkSubscribers(to.notifier?.topics, settings.notify));
+  const report = await saveReport(to.store, checked).catch(failing(() => checked));
   return announce(report, settings, to).catch(failing(() => report));
 }
 

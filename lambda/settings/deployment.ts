@@ -8,6 +8,8 @@ export type Bundle = (typeof BUNDLES)[number];
 export const ENV = {
   bucket: 'SVCAUDIT_BUCKET',
   topicArn: 'SVCAUDIT_TOPIC_ARN',
+  /** Set only with SES, where the alarms have a topic of their own. */
+  alarmTopicArn: 'SVCAUDIT_ALARM_TOPIC_ARN',
   /** Tells one deployment's metrics from another's. */
   deployment: 'SVCAUDIT_DEPLOYMENT',
   /** The role that the auditor runs as, for remedies that name it. */
@@ -94,4 +96,7 @@ export const METRICS = {
   low: 'FindingsLow',
   new: 'FindingsNew',
   resolved: 'FindingsResolved',
+  /** These two are left out if the subscribers could not be listed, since a zero would say that all is well. */
+  topicsWithoutSubscriber: 'TopicsWithoutSubscriber',
+  unconfirmedAddresses: 'UnconfirmedAddresses',
 } as const;

@@ -42,6 +42,16 @@ test('the addresses that SES writes to get no report from a topic, and the main 
   expect(admitting.flatMap(({ Topics }) => flatten(Topics))).toEqual(topics);
 });
 
+test('the auditor may see who is subscribed to each topic, and is told of the one for the alarms', () => {
+  const listable = permissionsOf(withSes, 'AuditorRole').filter(({ action }) => action.startsWith('sns:List'));
+  expect(listable.map(({ resource }) => resource).sort()).toEqual(
+    ['AlarmTopic', 'Routeshop', 'Routetickets', 'Topic'].map((id) => `<Auditor${id}>`),
+  );
+  const alarmTopicIn = (template: Template) =>
+    flatten(propertiesOf(template, 'AWS::Lambda::Function'))[0].Environment.Variables.SVCAUDIT_ALARM_TOPIC_ARN;
+  expect([withSns, withSes].map(alarmTopicIn)).toEqual([undefined, '<AuditorAlarmTopic>']);
+});
+
 test('switching to SES replaces nothing but those subscriptions', () => {
   const lost = Object.keys(withSns.toJSON().Resources).filter((id) => !(id in withSes.toJSON().Resources));
   expect(lost).toEqual([expect.stringContaining('Topiconcall'), expect.stringContaining('Routeshopshop')]);

@@ -61,6 +61,7 @@ const STEPS = [
   'GetObject latest.json',
   'GetObject report.json',
   'GetObject snoozes.json',
+  'ListSubscriptionsByTopic',
   'GetObject report.json',
   'PutObject report.json',
   'PutObject report.html',
@@ -74,6 +75,7 @@ const STEPS = [
 ];
 
 const SNOOZES_STEP = STEPS.indexOf('GetObject snoozes.json');
+const SUBSCRIBERS_STEP = STEPS.indexOf('ListSubscriptionsByTopic');
 
 test('a run takes these steps, and moves latest last, on a condition', async () => {
   const { publish } = await afterFirstNight();
@@ -106,7 +108,15 @@ describe.each<[string, Interceptor]>([
     expect(await inbox.take()).toHaveLength(1);
   });
 
-  test.each(STEPS.map((step, nth) => [step, nth] as const).toSpliced(SNOOZES_STEP, 1))(
+  test('at the subscribers is only a warning', async () => {
+    const { publish } = await afterFirstNight();
+    expect(await spoiling(SUBSCRIBERS_STEP, spoil, publish)).toMatchObject({
+      report: { warnings: [expect.stringMatching(/^Could not check who gets .*sns:ListSubscriptionsByTopic/)] },
+    });
+    expect(await inbox.take()).toHaveLength(1);
+  });
+
+  test.each(STEPS.map((step, nth) => [step, nth] as const).filter(([, nth]) => nth !== SNOOZES_STEP && nth !== SUBSCRIBERS_STEP))(
     'at %s (step %i) fails the run, and a retry loses nothing',
     async (step, nth) => {
       const { publish, read } = await afterFirstNight();

@@ -6,6 +6,7 @@ import type { Settings } from '../../settings';
 import type { NotifyRoute } from '../../settings/notify';
 import type { PreviousRuns } from '../history/previous-runs';
 import { isActive } from '../summary/occurrences';
+import { operatorWarnings } from '../summary/subscribers';
 
 const CHANGED =
   'This route is new, or its settings, its clusters or the owners of its findings have changed. ' +
@@ -91,9 +92,11 @@ export function partFor(route: NotifyRoute, report: Report): Report {
   const hasCluster = clusterChooser(route);
   const mayHide = (gap: Place): boolean => gap.account === undefined || inAccounts(route, gap);
   const hasChanged = report.routes?.some(({ name, changed }) => name === route.name && changed);
+  const notForRoutes = report.subscribers ? operatorWarnings(report.subscribers) : [];
+  const warnings = report.warnings.filter((warning) => !notForRoutes.includes(warning));
   return {
     ...report,
-    warnings: hasChanged ? [...report.warnings, CHANGED] : report.warnings,
+    warnings: hasChanged ? [...warnings, CHANGED] : warnings,
     clusters: report.clusters.filter(hasCluster),
     dropped: report.dropped?.filter(hasCluster),
     gaps: report.gaps.filter(mayHide),

@@ -4,9 +4,9 @@ import { METRICS } from '../../../lambda/settings/deployment';
 import { emfMetrics } from '../../../lambda/publish/metrics';
 import { cluster, failed, fault, night, PLACE, reportOf, stranded } from '../../support/audits';
 
-function recordOf(report: Report) {
+function recordOf(report: Report, subscribers: Report['subscribers'] = { lacking: [] }) {
   const write = jest.spyOn(process.stdout, 'write').mockReturnValue(true);
-  emfMetrics('Nightly')(report);
+  emfMetrics('Nightly')({ ...report, subscribers });
   const [record, ...others] = write.mock.calls.map(([line]) => JSON.parse(String(line)));
   write.mockRestore();
   expect(others).toEqual([]);
@@ -33,6 +33,17 @@ test('a run gives one record with every metric, under the one dimension that the
     FindingsHigh: 2,
     FindingsNew: 3,
   });
+});
+
+test('topics and addresses that get nothing are counted, and unchecked ones do not pass for none', () => {
+  const report = reportOf(night(1, [cluster('a')]));
+  const lacking = [
+    { topic: 'main', carries: 'reports' as const, confirmed: 0, unconfirmed: ['a@example.com', 'b@example.com'] },
+    { topic: 'main-shop', carries: 'route' as const, confirmed: 1, unconfirmed: ['a@example.com'] },
+  ];
+  expect(recordOf(report)).toMatchObject({ TopicsWithoutSubscriber: 0, UnconfirmedAddresses: 0 });
+  expect(recordOf(report, { lacking })).toMatchObject({ TopicsWithoutSubscriber: 1, UnconfirmedAddresses: 2 });
+  expect(recordOf(report, { lacking: [], error: 'Refused.' })).not.toHaveProperty('TopicsWithoutSubscriber');
 });
 
 const unlisted = { listed: [], gaps: [{ ...PLACE, error: 'AWS refused eks:ListClusters.' }] };
