@@ -1,4 +1,6 @@
 // The nightly job from end to end: the bundle that `cdk synth` made, on Node.js 24, against moto and real API servers.
+import { SendEmailCommand, SESv2Client } from '@aws-sdk/client-sesv2';
+import { PublishCommand, SNSClient } from '@aws-sdk/client-sns';
 import { App } from 'aws-cdk-lib/core';
 import { join } from 'node:path';
 import { rbacObjects } from '../../cli/commands/access/manifest';
@@ -21,8 +23,8 @@ import {
   startControlPlane,
   tempDir,
 } from './support';
-import { compare, permissionsOf, requestOf } from './support/aws/iam';
 import { openMailbox } from './support/aws/mailbox';
+import { enforceEdited } from './support/aws/template';
 
 const CLUSTERS = [
   { name: 'range-changed', version: '1.31', cause: scenarios.rangeChanged },
@@ -160,16 +162,29 @@ describe('a scheduled run', () => {
     }
   });
 
-  test("the role's policy allows those emails, and none from another sender", () => {
-    const permissions = permissionsOf(deployment, deployment.roleArn);
-    const calls = aws.calls.filter(({ service }) => service === 'ses');
-    const refusedWith = (context = {}) =>
-      compare(
-        permissions,
-        calls.map((call) => requestOf(call, context)),
-      ).missing;
-    expect(refusedWith()).toEqual([]);
-    expect(refusedWith({ 'ses:FromAddress': 'other@example.com' })).toEqual([expect.stringContaining('ses:SendEmail')]);
+  test('warns that nobody has confirmed the topic of the alarms', () => {
+    expect(outcome.result.warnings).toEqual([expect.stringMatching(/alarmtopic.* has no confirmed subscriber/)]);
+    expect(metricsIn(outcome.logs)).toMatchObject([{ TopicsWithoutSubscriber: 1, UnconfirmedAddresses: 2 }]);
+  });
+
+  const asAuditor = () => ({ ...aws.clientConfig(), credentials: aws.credentialsFor(deployment.roleArn) });
+
+  test("the role's policy allows those emails, and none from another sender", async () => {
+    expect(aws.iam.takeDenials()).toEqual([]);
+    const client = new SESv2Client(asAuditor());
+    const email = { FromEmailAddress: 'svcaudit <other@example.com>', Content: { Raw: { Data: Buffer.from('Hello') } } };
+    await expect(client.send(new SendEmailCommand(email))).rejects.toMatchObject({ name: 'AccessDeniedException' });
+    expect(aws.iam.takeDenials()).toEqual([expect.stringMatching(/ses:SendEmail .* no policy allows it/)]);
+  });
+
+  test.each([
+    ["the key's policy does not defer to IAM", '"kms:*"', '"kms:DescribeKey"', 'kms:GenerateDataKey'],
+    ["the topic's policy denies it", '"aws:SecureTransport":"false"', '"aws:SecureTransport":"true"', 'sns:Publish'],
+  ])('the role cannot publish if %s', async (_, from, to, action) => {
+    const restore = await enforceEdited(aws, deployment, (json) => json.replaceAll(from, to));
+    const publish = new PublishCommand({ TopicArn: deployment.topicArn, Message: 'Hello' });
+    await expect(new SNSClient(asAuditor()).send(publish).finally(restore)).rejects.toThrow(action);
+    expect(aws.iam.takeDenials()).toContainEqual(expect.stringContaining(`${deployment.roleArn} is not authorized to perform ${action}`));
   });
 
   describe('on a night when no cluster can be listed', () => {
@@ -210,6 +225,27 @@ describe('a scheduled run', () => {
         Object.entries<Json>(deployment.template.Resources).find(([id]) => id.startsWith('FleetUnread')) ?? [];
       const { MetricName, Dimensions, Threshold } = alarm.Properties;
       expect(metricsIn(logs)).toMatchObject([{ [METRIC_DIMENSION]: Dimensions[0].Value, [MetricName]: Threshold }]);
+    });
+
+    const withoutRight = (action: string) =>
+      enforceEdited(aws, deployment, (json) => json.replaceAll(`"${action}"`, '"sts:GetCallerIdentity"'));
+
+    test('a role of 0.1.0, which may not list subscribers, still gets its report out', async () => {
+      const restore = await withoutRight('sns:ListSubscriptionsByTopic');
+      const { result, logs } = await deployment.run().finally(restore);
+      expect(result).toMatchObject({
+        notified: ['main', 'watchers'],
+        warnings: [expect.stringContaining('Allow sns:ListSubscriptionsByTopic')],
+      });
+      expect(metricsIn(logs)[0]).not.toHaveProperty(METRICS.topicsWithoutSubscriber);
+      expect(aws.iam.takeDenials()).toEqual([expect.stringContaining('sns:ListSubscriptionsByTopic')]);
+    });
+
+    test('without a right that it needs, the run fails', async () => {
+      const restore = await withoutRight('s3:PutObject');
+      const { error } = await deployment.run().finally(restore);
+      expect(error?.errorMessage).toContain('AWS refused s3:PutObject');
+      expect(aws.iam.takeDenials()).toContainEqual(expect.stringContaining('s3:PutObject'));
     });
   });
 });

@@ -1,8 +1,11 @@
 // One fleet, audited by the synthesized state machine and by the single function, with the real bundles.
+import { InvokeCommand, LambdaClient } from '@aws-sdk/client-lambda';
 import { PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
 import { CreateSecretCommand, SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
+import { AssumeRoleCommand, STSClient } from '@aws-sdk/client-sts';
 import { App, Stack } from 'aws-cdk-lib/core';
 import { Vpc } from 'aws-cdk-lib/aws-ec2';
+import { CfnPermission } from 'aws-cdk-lib/aws-lambda';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { rbacObjects } from '../../cli/commands/access/manifest';
@@ -12,20 +15,21 @@ import type { SettingsInput } from '../../lambda/settings';
 import { svcaudit } from '../support/cli';
 import {
   type Aws,
-  type AwsCall,
   type ControlPlane,
   DEFAULT_ACCOUNT as HOME,
   deployAuditor,
   type Deployment,
   deployTemplate,
-  errorReply,
   labSize,
+  PROJECT_ROOT,
   scenarios,
   startAws,
   startControlPlane,
   tempDir,
 } from './support';
-import { compare, permissionsOf, requestOf } from './support/aws/iam';
+import { resourceOf } from './support/aws/iam/requests';
+import { stackOf } from './support/aws/intrinsics';
+import { enforceEdited } from './support/aws/template';
 import { build } from './support/fleet';
 import { namespace, service } from './support/objects';
 import { createOrganization, createRoutedVpc } from './support/organization';
@@ -35,7 +39,8 @@ const CLUSTERS = labSize(12, 250);
 const REGIONS = ['us-east-1', 'eu-west-1'] as const;
 const PATIENCE_MS = labSize(600_000, 3_000_000);
 const externalId = 'shared-word';
-const memberRoleIn = (account: string) => `arn:aws:iam::${account}:role/svcaudit-member`;
+const ROLE_WITH_PATH = 'audit/svcaudit-member-large';
+const roleIn = (account = '', name = 'svcaudit-member') => `arn:aws:iam::${account}:role/${name}`;
 
 /** The clusters on the first control plane are siblings of "isolated", which is on the second and lacks this Service. */
 const tags = { role: 'shop' };
@@ -45,11 +50,13 @@ const scratch = tempDir();
 const planes: ControlPlane[] = [];
 let aws: Aws;
 let organization: Awaited<ReturnType<typeof createOrganization>>;
-let member: Awaited<ReturnType<typeof deployTemplate>>;
+let relayed: Awaited<ReturnType<typeof deployTemplate>>;
 let refused: string;
 let relay: { vpc: string; function: string };
-let fanOut: { deployment: Deployment; report: Report; calls: AwsCall[] };
+let fanOut: Awaited<ReturnType<typeof audit>>;
 let single: typeof fanOut;
+
+type Isolated = Awaited<ReturnType<typeof addClusters>>;
 
 async function addClusters(accounts: string[]) {
   for (const [version, cause] of [
@@ -86,24 +93,37 @@ async function addClusters(accounts: string[]) {
   return { place, vpc };
 }
 
-/** A member account's own stack: its role, and a relay in its isolated VPC. */
-async function deployMember({ place, vpc }: Awaited<ReturnType<typeof addClusters>>) {
+/**
+ * Lets both auditors into the member accounts: one by the construct, and one by the published template. The account
+ * of the isolated VPC also gets a relay.
+ */
+async function deployMembers(accounts: string[], { place, vpc }: Isolated, large: Deployment, small: Deployment) {
   const app = new App({ outdir: scratch.path });
-  const stack = new Stack(app, 'member', { env: place });
-  const auditorRoleArn = `arn:aws:iam::${HOME}:role/auditor`;
-  new MemberRole(stack, 'Member', { auditorRoleArn, externalId });
-  new ClusterRelay(stack, 'Relay', {
-    auditorRoleArn,
+  const roleStack = new Stack(app, 'member');
+  new MemberRole(roleStack, 'Member', { auditorRoleArn: large.roleArn, roleName: ROLE_WITH_PATH, externalId });
+  const relayStack = new Stack(app, 'relay', { env: place });
+  const { functionArn: functionName } = new ClusterRelay(relayStack, 'Relay', {
+    auditorRoleArn: large.roleArn,
     endpoints: [planes[1]?.url ?? ''],
-    vpc: Vpc.fromVpcAttributes(stack, 'Vpc', {
+    vpc: Vpc.fromVpcAttributes(relayStack, 'Vpc', {
       vpcId: vpc.vpcId,
       availabilityZones: [`${place.region}a`],
       isolatedSubnetIds: vpc.subnetIds,
     }),
   });
+  new CfnPermission(relayStack, 'Second', { functionName, action: 'lambda:InvokeFunction', principal: small.roleArn });
   app.synth();
-  member = await deployTemplate(aws, join(scratch.path, stack.templateFile), place);
-  relay = member.resolve(stack.resolve(ClusterRelay.settingFor(stack, vpc.vpcId)));
+  const parameters = { AuditorRoleArn: small.roleArn, ExternalId: externalId };
+  for (const account of accounts) {
+    await deployTemplate(aws, join(scratch.path, roleStack.templateFile), { account });
+    await deployTemplate(aws, join(PROJECT_ROOT, 'templates/member-role.yaml'), { account, parameters });
+  }
+  relayed = await deployTemplate(aws, join(scratch.path, relayStack.templateFile), place);
+}
+
+function relaySetting({ place, vpc }: Isolated) {
+  const stack = new Stack(new App({ outdir: scratch.path }), 'relay', { env: place });
+  return stackOf({}, 'relay', place).resolve(stack.resolve(ClusterRelay.settingFor(stack, vpc.vpcId)));
 }
 
 async function invoke(deployment: Deployment, event?: object): Promise<string> {
@@ -115,7 +135,7 @@ async function invoke(deployment: Deployment, event?: object): Promise<string> {
 async function audit(deployment: Deployment, start: typeof invoke) {
   aws.calls.length = 0;
   const report = await deployment.report(await start(deployment));
-  return { deployment, report, calls: [...aws.calls] };
+  return { deployment, report, calls: [...aws.calls], denials: aws.iam.takeDenials() };
 }
 
 beforeAll(async () => {
@@ -123,14 +143,12 @@ beforeAll(async () => {
   organization = await createOrganization(aws, ['shop', 'data', 'locked']);
   const [shop = '', data = '', locked = ''] = organization.members;
   refused = locked;
-  await deployMember(await addClusters([HOME, shop, data]));
+  const isolated = await addClusters([HOME, shop, data]);
+  relay = relaySetting(isolated);
 
   const [external] = planes;
   const SecretString = readFileSync(external?.kubeconfig({ token: external.tokens.auditor }) ?? '', 'utf8');
   await new SecretsManagerClient(aws.setupConfig()).send(new CreateSecretCommand({ Name: 'kubeconfig', SecretString }));
-  aws.intercept({ action: 'AssumeRole' }, (call) =>
-    requestOf(call).resource === memberRoleIn(refused) ? errorReply(call, 'AccessDenied', 403) : undefined,
-  );
   const enabled = REGIONS.map((name) => `<item><regionName>${name}</regionName></item>`).join('');
   aws.intercept({ action: 'DescribeRegions' }, () => ({
     body: `<DescribeRegionsResponse><regionInfo>${enabled}</regionInfo></DescribeRegionsResponse>`,
@@ -148,13 +166,16 @@ beforeAll(async () => {
   };
   const large = await deployAuditor(aws, {
     ...settings,
-    discovery: { organization: true, regions: [...REGIONS], externalId },
+    discovery: { organization: true, regions: [...REGIONS], externalId, roleName: ROLE_WITH_PATH },
     deploy: { stackName: 'large', fanOut: { concurrency: 3 } },
   });
+  const discovery = { organization: { units: [organization.root] }, regions: 'all' as const, externalId };
+  const small = await deployAuditor(aws, { ...settings, discovery });
+  await deployMembers([shop, data], isolated, large, small);
+
   starveWorker(aws, large, 'crashes');
   fanOut = await audit(large, () => executeStateMachine(aws, large, PATIENCE_MS));
-  const discovery = { organization: { units: [organization.root] }, regions: 'all' as const, externalId };
-  single = await audit(await deployAuditor(aws, { ...settings, discovery }), invoke);
+  single = await audit(small, invoke);
 }, PATIENCE_MS);
 
 afterAll(() => Promise.all([aws.stop(), ...planes.map((plane) => plane.stop()), scratch.remove()]));
@@ -198,69 +219,53 @@ test('the crashed worker becomes a failed cluster, and the report still goes out
 });
 
 test('the isolated cluster is read through its relay, which calls no AWS API', () => {
-  const [relayFunction] = Object.values(member.functions);
+  const [relayFunction] = Object.values(relayed.functions);
   for (const { report, calls } of [fanOut, single]) {
     expect(named(report, 'isolated')?.status).toBe('complete');
-    const relayed = calls.filter((call) => call.action === 'Invoke' && requestOf(call).resource === relay.function);
-    expect(relayed.map(({ body }) => JSON.parse(body.toString()).path)).toContainEqual(
+    const invoked = calls.filter((call) => call.action === 'Invoke' && resourceOf(call) === relay.function);
+    expect(invoked.map(({ body }) => JSON.parse(body.toString()).path)).toContainEqual(
       expect.stringContaining('/api/v1/pods'),
     );
     expect(calls.filter(({ principal }) => principal === relayFunction?.role)).toEqual([]);
   }
 });
 
-describe('the synthesized policies, against the calls that were made', () => {
-  const USED_FOR_THE_AUDITOR: Record<string, string> = {
-    'logs:CreateLogStream': 'Lambda writes the log.',
-    'logs:PutLogEvents': 'Lambda writes the log.',
-    'kms:Decrypt': 'SNS and Secrets Manager use their keys in the name of the caller.',
-    'kms:GenerateDataKey*': 'SNS uses its key in the name of the publisher.',
-  };
-  const requestsOf = (calls: AwsCall[], isCaller: (principal?: string) => boolean) =>
-    calls
-      .filter(({ principal }) => isCaller(principal))
-      .map((call) => requestOf(call, { 'aws:PrincipalOrgID': organization.id, 'aws:ResourceOrgID': organization.id }));
-
-  test.each([
-    ['a fan-out', () => fanOut, {}],
-    ['the single function', () => single, { 'sqs:SendMessage': 'Lambda sends the dead letter.' }],
-  ])("the auditor's role, with %s", (_, outcome, reasons) => {
-    const { deployment, calls } = outcome();
-    const permissions = permissionsOf(deployment, deployment.roleArn);
-    const requests = requestsOf(calls, (principal) => principal === deployment.roleArn);
-    expect(compare(permissions, requests)).toEqual({
-      missing: [],
-      unused: Object.keys({ ...USED_FOR_THE_AUDITOR, ...reasons }).sort(),
-    });
-    // The comparison can fail.
-    const withoutOne = permissions.filter(({ action }) => action !== 'sns:Publish');
-    expect(compare(withoutOne, requests).missing).toHaveLength(2);
-  });
-
-  test('the member role, which is always asked for with the external id', () => {
-    const calls = [...fanOut.calls, ...single.calls];
-    const role = memberRoleIn(organization.members[0] ?? '');
-    const requests = requestsOf(calls, (principal) => principal === role);
-    expect(compare(permissionsOf(member, role), requests)).toEqual({ missing: [], unused: [] });
-    const assumed = calls.filter(({ action }) => action === 'AssumeRole');
-    expect(new Set(assumed.map(({ body }) => new URLSearchParams(body.toString()).get('ExternalId')))).toEqual(
-      new Set([externalId]),
+describe('the synthesized policies, which every call was judged by', () => {
+  test('denied nothing but the way into the account that has no member role', () => {
+    expect([fanOut.denials, single.denials]).toEqual(
+      [ROLE_WITH_PATH, undefined].map((name) => [expect.stringContaining(`sts:AssumeRole on ${roleIn(refused, name)}:`)]),
     );
   });
 
-  test("the state machine's role", () => {
-    const { deployment, calls } = fanOut;
-    const role = deployment.resolve({ 'Fn::GetAtt': ['FanOutRole3B47381B', 'Arn'] });
-    expect(
-      compare(
-        permissionsOf(deployment, role),
-        requestsOf(calls, (principal) => principal === undefined),
-      ),
-    ).toEqual({
-      missing: [],
-      // Step Functions runs each item of the map as an execution. moto runs it in place.
-      unused: ['states:DescribeExecution', 'states:StartExecution', 'states:StopExecution'],
-    });
+  const asAuditor = () => ({ ...aws.clientConfig(), credentials: aws.credentialsFor(fanOut.deployment.roleArn) });
+
+  test.each([
+    ['without the external id', ROLE_WITH_PATH, undefined],
+    ["that trusts another auditor's role", undefined, externalId],
+  ])('keep the auditor out of a member role %s', async (_, name, ExternalId) => {
+    const RoleArn = roleIn(organization.members[0], name);
+    const assume = new AssumeRoleCommand({ RoleArn, RoleSessionName: 'lab', ExternalId });
+    await expect(new STSClient(asAuditor()).send(assume)).rejects.toMatchObject({ name: 'AccessDenied' });
+    expect(aws.iam.takeDenials()).toEqual([expect.stringContaining(RoleArn)]);
+  });
+
+  test("keep the auditor out of a relay that lacks the function's permission", async () => {
+    const restore = await enforceEdited(aws, relayed, (json) => json.replaceAll(fanOut.deployment.roleArn, roleIn(HOME)));
+    const lambda = new LambdaClient({ ...asAuditor(), region: REGIONS[1] });
+    const invocation = lambda.send(new InvokeCommand({ FunctionName: relay.function })).finally(restore);
+    await expect(invocation).rejects.toMatchObject({ name: 'AccessDeniedException' });
+    expect(aws.iam.takeDenials()).toEqual([expect.stringContaining(`lambda:InvokeFunction on ${relay.function}`)]);
+  });
+
+  test.each([
+    ["the auditor's role, with a fan-out", () => fanOut.deployment.roleArn, []],
+    ["the auditor's role, with the single function", () => single.deployment.roleArn, []],
+    ["the state machine's role", () => fanOut.deployment.lookUp('FanOutRole3B47381B', 'Arn'), []],
+    ["the template's member role", () => roleIn(organization.members[0]), []],
+    // The fan-out is given its regions.
+    ["the construct's member role", () => roleIn(organization.members[0], ROLE_WITH_PATH), ['ec2:DescribeRegions']],
+  ])('give %s no right that it does not use', (_, role, unused) => {
+    expect(aws.iam.unusedActions(role())).toEqual(unused);
   });
 });
 
@@ -336,6 +341,7 @@ describe('sibling-differs', () => {
       for (const cluster of await recheckInBoth()) {
         expect([ofTwin(cluster?.findings), ofTwin(cluster?.resolved)]).toMatchObject([[], [{ id: inFanOut?.[0]?.id }]]);
       }
+      expect(aws.iam.takeDenials().filter((denial) => !denial.includes(roleIn(refused, '')))).toEqual([]);
     },
     PATIENCE_MS,
   );

@@ -24,7 +24,8 @@ export async function createOrganization(aws: Aws, names: string[]) {
     const created = await client.send(new CreateAccountCommand({ AccountName, Email: `${AccountName}@example.com` }));
     members.push(created.CreateAccountStatus?.AccountId ?? '');
   }
-  return { id: Organization?.Id ?? '', root: Roots?.[0]?.Id ?? '', members };
+  aws.iam.joinOrganization(Organization?.Id ?? '', [Organization?.MasterAccountId ?? '', ...members]);
+  return { root: Roots?.[0]?.Id ?? '', members };
 }
 
 /** A healthy VPC, with enough in it that the auditor makes each of its EC2 calls. Gives a cluster's `resourcesVpcConfig`. */

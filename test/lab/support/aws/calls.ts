@@ -30,6 +30,8 @@ const REST_ACTIONS: Record<string, Record<string, string>> = {
   eks: {
     ListClusters: 'GET /clusters',
     DescribeCluster: 'GET /clusters/*',
+    ListAddons: 'GET /clusters/*/addons',
+    DescribeAddon: 'GET /clusters/*/addons/*',
     ListNodegroups: 'GET /clusters/*/node-groups',
     DescribeNodegroup: 'GET /clusters/*/node-groups/*',
     ListAccessEntries: 'GET /clusters/*/access-entries',

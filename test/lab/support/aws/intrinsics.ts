@@ -1,9 +1,26 @@
 import { createHash } from 'node:crypto';
 import type { Json } from '../kube-client';
-import { domainOf, partitionOf, type Place } from './identities';
+import { DEFAULT_ACCOUNT, DEFAULT_REGION, domainOf, partitionOf, type Place } from './identities';
+
+export interface StackOptions extends Place {
+  parameters?: Record<string, string>;
+  /** By logical id, the names of resources that exist already. */
+  names?: Record<string, string>;
+}
+
+export interface Stack extends Required<Place> {
+  template: Json;
+  arn: (service: string, resource: string) => string;
+  resolve: (value: Json) => Json;
+  lookUp: (id: string, attribute?: string) => Json;
+  /** The unresolved properties of each resource of some types, with its logical id. */
+  resourcesOf: (...types: string[]) => Json[];
+  withTemplate: (other: Json) => Stack;
+}
 
 /** Gives a template's resources names and ARNs, and evaluates its intrinsic functions with them. */
-export function createResolver(template: Json, stack: string, { account, region }: Required<Place>, given: Json) {
+export function stackOf(template: Json, stack: string, options: StackOptions = {}): Stack {
+  const { account = DEFAULT_ACCOUNT, region = DEFAULT_REGION, parameters: given, names = {} } = options;
   const partition = partitionOf(region);
   const arn = (service: string, resource: string) => `arn:${partition}:${service}:${region}:${account}:${resource}`;
   const parameters: Json = {
@@ -20,12 +37,12 @@ export function createResolver(template: Json, stack: string, { account, region 
   function attributes(id: string): Json {
     const { Type = '', Properties = {} } = template.Resources[id] ?? {};
     const hash = createHash('sha256').update(`${account}/${region}/${stack}/${id}`).digest('hex').slice(0, 8);
-    const Name = resolve(Properties[`${Type.split('::')[2]}Name`]) ?? `${id.slice(0, 50).toLowerCase()}-${hash}`;
+    const Name = names[id] ?? resolve(Properties[`${Type.split('::')[2]}Name`]) ?? `${id.slice(0, 50).toLowerCase()}-${hash}`;
     const byName = (Arn: string) => ({ Name, Ref: Name, Arn });
     const byArn = (Arn: string) => ({ Name, Ref: Arn, Arn });
     const known: Json = {
       'AWS::S3::Bucket': byName(`arn:${partition}:s3:::${Name}`),
-      'AWS::IAM::Role': byName(`arn:${partition}:iam::${account}:role/${Name}`),
+      'AWS::IAM::Role': byName(`arn:${partition}:iam::${account}:role${resolve(Properties.Path) ?? '/'}${Name}`),
       'AWS::Lambda::Function': byName(arn('lambda', `function:${Name}`)),
       'AWS::Logs::LogGroup': byName(arn('logs', `log-group:${Name}:*`)),
       'AWS::KMS::Key': byName(arn('kms', `key/${Name}`)),
@@ -46,6 +63,9 @@ export function createResolver(template: Json, stack: string, { account, region 
   const intrinsics: Record<string, (argument: Json) => Json> = {
     Ref: (id) => (id === 'AWS::NoValue' ? undefined : lookUp(id)),
     'Fn::GetAtt': (path) => lookUpDotted([path].flat().join('.')),
+    'Fn::Equals': ([one, other]) => one === other,
+    'Fn::Not': ([holds]) => !holds,
+    'Fn::If': ([condition, then, otherwise]) => (resolve(template.Conditions[condition]) ? then : otherwise),
     'Fn::Join': ([separator, parts]) => parts.join(separator),
     'Fn::Split': ([separator, text]) => text.split(separator),
     'Fn::Select': ([index, list]) => list[index],
@@ -68,5 +88,11 @@ export function createResolver(template: Json, stack: string, { account, region 
     return intrinsic(argument);
   }
 
-  return { resolve, lookUp };
+  const resourcesOf = (...types: string[]): Json[] =>
+    Object.entries<Json>(template.Resources)
+      .filter(([, { Type }]) => types.includes(Type))
+      .map(([id, { Properties }]) => ({ ...Properties, id }));
+
+  const withTemplate = (other: Json) => stackOf(other, stack, options);
+  return { template, account, region, arn, resolve, lookUp, resourcesOf, withTemplate };
 }

@@ -9,6 +9,7 @@ import {
   Identities,
   type Place,
 } from './identities';
+import { createIam } from './iam';
 import { subscribe } from './inbox';
 import { startMoto } from './moto';
 
@@ -45,12 +46,13 @@ export async function startAws({ pageSize = 100 } = {}) {
     secretAccessKey: 'testing',
   });
   const calls: AwsCall[] = [];
+  const iam = createIam();
   let interceptors: Interceptor[] = [];
 
   const front = await startFront(identities, (call) => {
     if (call.principal?.endsWith(SETUP_USER)) return dispatch(call, emulator);
     calls.push(call);
-    return dispatch(call, [...interceptors, ...emulator]);
+    return dispatch(call, [iam.interceptor, ...interceptors, ...emulator]);
   });
   const endpoint = `http://127.0.0.1:${front.port}`;
   const moto = await startMoto(front.port).catch(async (error: unknown) => {
@@ -98,6 +100,7 @@ export async function startAws({ pageSize = 100 } = {}) {
     /** Keys that act as the given role or user. */
     credentialsFor: (principal: string) => identities.issue(principal),
     calls,
+    iam,
     addCluster: eks.addCluster,
     /** What the token webhook decided. An API server remembers an accepted token for ten seconds. */
     tokenReviews: eks.tokenReviews,
@@ -114,6 +117,8 @@ export async function startAws({ pageSize = 100 } = {}) {
     motoLog: moto.log,
     async stop() {
       await Promise.all([front.stop(), moto.stop()]);
+      const denials = iam.takeDenials();
+      if (denials.length > 0) throw new Error(`IAM denied these requests:\n${denials.join('\n')}`);
     },
   };
 }
