@@ -34,7 +34,10 @@ function expectations({ mainArn, alarmsArn }: Topics, notify: Settings['notify']
 }
 
 /** It never fails, since the right to list is newer than the right to publish. It goes in turn, as SNS limits the rate. */
-export async function checkSubscribers(topics: Topics | undefined, notify: Settings['notify']): Promise<SubscriberCheck | undefined> {
+export async function checkSubscribers(
+  topics: Topics | undefined,
+  notify: Settings['notify'],
+): Promise<SubscriberCheck | undefined> {
   if (!topics) return undefined;
   const lacking: SubscriberCheck['lacking'] = [];
   try {

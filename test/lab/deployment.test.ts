@@ -172,7 +172,10 @@ describe('a scheduled run', () => {
   test("the role's policy allows those emails, and none from another sender", async () => {
     expect(aws.iam.takeDenials()).toEqual([]);
     const client = new SESv2Client(asAuditor());
-    const email = { FromEmailAddress: 'svcaudit <other@example.com>', Content: { Raw: { Data: Buffer.from('Hello') } } };
+    const email = {
+      FromEmailAddress: 'svcaudit <other@example.com>',
+      Content: { Raw: { Data: Buffer.from('Hello') } },
+    };
     await expect(client.send(new SendEmailCommand(email))).rejects.toMatchObject({ name: 'AccessDeniedException' });
     expect(aws.iam.takeDenials()).toEqual([expect.stringMatching(/ses:SendEmail .* no policy allows it/)]);
   });
@@ -184,7 +187,9 @@ describe('a scheduled run', () => {
     const restore = await enforceEdited(aws, deployment, (json) => json.replaceAll(from, to));
     const publish = new PublishCommand({ TopicArn: deployment.topicArn, Message: 'Hello' });
     await expect(new SNSClient(asAuditor()).send(publish).finally(restore)).rejects.toThrow(action);
-    expect(aws.iam.takeDenials()).toContainEqual(expect.stringContaining(`${deployment.roleArn} is not authorized to perform ${action}`));
+    expect(aws.iam.takeDenials()).toContainEqual(
+      expect.stringContaining(`${deployment.roleArn} is not authorized to perform ${action}`),
+    );
   });
 
   describe('on a night when no cluster can be listed', () => {
@@ -241,11 +246,11 @@ describe('a scheduled run', () => {
       expect(aws.iam.takeDenials()).toEqual([expect.stringContaining('sns:ListSubscriptionsByTopic')]);
     });
 
-    test('without a right that it needs, the run fails', async () => {
+    test('without a right that it needs the run fails, and so would the test that expected no denial', async () => {
       const restore = await withoutRight('s3:PutObject');
       const { error } = await deployment.run().finally(restore);
       expect(error?.errorMessage).toContain('AWS refused s3:PutObject');
-      expect(aws.iam.takeDenials()).toContainEqual(expect.stringContaining('s3:PutObject'));
+      await expect(aws.stop()).rejects.toThrow(`${deployment.roleArn} is not authorized to perform s3:PutObject`);
     });
   });
 });

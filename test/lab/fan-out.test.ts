@@ -233,7 +233,9 @@ test('the isolated cluster is read through its relay, which calls no AWS API', (
 describe('the synthesized policies, which every call was judged by', () => {
   test('denied nothing but the way into the account that has no member role', () => {
     expect([fanOut.denials, single.denials]).toEqual(
-      [ROLE_WITH_PATH, undefined].map((name) => [expect.stringContaining(`sts:AssumeRole on ${roleIn(refused, name)}:`)]),
+      [ROLE_WITH_PATH, undefined].map((name) => [
+        expect.stringContaining(`sts:AssumeRole on ${roleIn(refused, name)}:`),
+      ]),
     );
   });
 
@@ -250,7 +252,9 @@ describe('the synthesized policies, which every call was judged by', () => {
   });
 
   test("keep the auditor out of a relay that lacks the function's permission", async () => {
-    const restore = await enforceEdited(aws, relayed, (json) => json.replaceAll(fanOut.deployment.roleArn, roleIn(HOME)));
+    const restore = await enforceEdited(aws, relayed, (json) =>
+      json.replaceAll(fanOut.deployment.roleArn, roleIn(HOME)),
+    );
     const lambda = new LambdaClient({ ...asAuditor(), region: REGIONS[1] });
     const invocation = lambda.send(new InvokeCommand({ FunctionName: relay.function })).finally(restore);
     await expect(invocation).rejects.toMatchObject({ name: 'AccessDeniedException' });

@@ -1,5 +1,5 @@
 import { DescribeVpcsCommand, EC2Client } from '@aws-sdk/client-ec2';
-import { DescribeClusterCommand, EKSClient, paginateListClusters } from '@aws-sdk/client-eks';
+import { DescribeClusterCommand, EKS, EKSClient, paginateListClusters } from '@aws-sdk/client-eks';
 import { InvokeCommand, LambdaClient } from '@aws-sdk/client-lambda';
 import { GetObjectCommand, PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
 import {
@@ -27,6 +27,8 @@ import {
   NEWEST_IN_CI,
   waitFor,
 } from './support';
+import { simulate } from './support/aws/iam/simulator';
+import { stackOf } from './support/aws/intrinsics';
 
 const MEMBER = '222222222222';
 const MEMBER_ROLE = `arn:aws:iam::${MEMBER}:role/member`;
@@ -154,6 +156,41 @@ test('a call can be failed in each protocol, and for a while only', async () => 
     await expect(call()).rejects.toMatchObject({ name: 'Refused' });
   }
   await expect(calls.AssumeRole()).resolves.toHaveProperty('Credentials');
+});
+
+describe('IAM', () => {
+  const role = 'arn:aws:iam::123456789012:role/admin';
+  const allow = { Effect: 'Allow', Action: '*', Resource: '*' };
+
+  test('refuses a call that it cannot judge, even to a role that may do anything', async () => {
+    const Properties = {
+      RoleName: 'admin',
+      AssumeRolePolicyDocument: { Statement: [] },
+      Policies: [{ PolicyDocument: { Statement: [allow] } }],
+    };
+    await aws.iam.enforce(stackOf({ Resources: { Role: { Type: 'AWS::IAM::Role', Properties } } }, 'Stack'));
+    const eks = new EKS({ ...aws.clientConfig(), credentials: aws.credentialsFor(role) });
+    await eks.listClusters();
+    await expect(eks.listNodegroups({ clusterName: 'prod' })).rejects.toThrow('add its resource');
+    await expect(eks.listUpdates({ name: 'prod' })).rejects.toThrow('invalid.action');
+    expect(aws.iam.takeDenials()).toHaveLength(2);
+  });
+
+  test("heeds a key's encryption context, and refuses where the simulator would ignore a condition key", async () => {
+    const decrypt = (context: Record<string, string>) =>
+      simulate({
+        ...{ principal: role, action: 'kms:Decrypt', resource: 'arn:aws:kms:us-east-1:123456789012:key/1', context },
+        resourceAccount: '123456789012',
+        identityStatements: [{ ...allow, Condition: { Null: { 'kms:EncryptionContext:SecretARN': 'false' } } }],
+        resourceStatements: [{ ...allow, Principal: { AWS: 'arn:aws:iam::123456789012:root' } }],
+      });
+    const secret = { 'kms:EncryptionContext:SecretARN': 'secret' };
+    expect(await decrypt(secret)).toEqual({ allowedBy: [0] });
+    expect(await decrypt({})).toEqual({ refusal: 'no policy allows it' });
+    expect(await decrypt({ ...secret, 's3:prefix': 'runs' })).toEqual({
+      refusal: expect.stringContaining('s3:prefix'),
+    });
+  });
 });
 
 describe('a deployed template', () => {

@@ -116,29 +116,30 @@ describe.each<[string, Interceptor]>([
     expect(await inbox.take()).toHaveLength(1);
   });
 
-  test.each(STEPS.map((step, nth) => [step, nth] as const).filter(([, nth]) => nth !== SNOOZES_STEP && nth !== SUBSCRIBERS_STEP))(
-    'at %s (step %i) fails the run, and a retry loses nothing',
-    async (step, nth) => {
-      const { publish, read } = await afterFirstNight();
-      expect(await spoiling(nth, spoil, publish)).toMatchObject({
-        name: 'PublishError',
-        message: expect.stringContaining(step === 'Publish' ? `Could not notify ${topicArn}` : `s3://${BUCKET}/`),
-      });
-      const hasMoved = step.endsWith('.html') || (spoil === lostAnswer && nth === STEPS.length - 1);
-      expect((await read('latest.json')).startedAt).toBe(dateOf(hasMoved ? 2 : 1));
+  test.each(
+    STEPS.map((step, nth) => [step, nth] as const).filter(
+      ([, nth]) => nth !== SNOOZES_STEP && nth !== SUBSCRIBERS_STEP,
+    ),
+  )('at %s (step %i) fails the run, and a retry loses nothing', async (step, nth) => {
+    const { publish, read } = await afterFirstNight();
+    expect(await spoiling(nth, spoil, publish)).toMatchObject({
+      name: 'PublishError',
+      message: expect.stringContaining(step === 'Publish' ? `Could not notify ${topicArn}` : `s3://${BUCKET}/`),
+    });
+    const hasMoved = step.endsWith('.html') || (spoil === lostAnswer && nth === STEPS.length - 1);
+    expect((await read('latest.json')).startedAt).toBe(dateOf(hasMoved ? 2 : 1));
 
-      await publish();
-      const latest = await read('latest.json');
-      expect(latest.trend).toMatchObject([{ startedAt: dateOf(1) }, { startedAt: dateOf(2) }]);
-      expect(await read(latest.report)).toMatchObject({
-        warnings: [],
-        clusters: [{ findings: [{ firstSeen: dateOf(1) }, { state: 'new' }] }],
-      });
-      const repeatsAt = spoil === lostAnswer ? 'Publish' : 'PutObject main.json';
-      const subjects = (await inbox.take()).map(({ subject }) => subject);
-      expect(subjects).toEqual(Array(step === repeatsAt ? 2 : 1).fill(SUBJECT));
-    },
-  );
+    await publish();
+    const latest = await read('latest.json');
+    expect(latest.trend).toMatchObject([{ startedAt: dateOf(1) }, { startedAt: dateOf(2) }]);
+    expect(await read(latest.report)).toMatchObject({
+      warnings: [],
+      clusters: [{ findings: [{ firstSeen: dateOf(1) }, { state: 'new' }] }],
+    });
+    const repeatsAt = spoil === lostAnswer ? 'Publish' : 'PutObject main.json';
+    const subjects = (await inbox.take()).map(({ subject }) => subject);
+    expect(subjects).toEqual(Array(step === repeatsAt ? 2 : 1).fill(SUBJECT));
+  });
 });
 
 test.each(STEPS.map((step, nth) => [step, nth] as const))(

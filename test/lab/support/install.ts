@@ -84,6 +84,9 @@ export const requireIamSimulator = () =>
 /** The path of one of the lab's programs, installed if need be. */
 export const tool = async (name: keyof typeof TOOLS) => join(await install(name, TOOLS[name]), name);
 
+/** The folder with the AWS CLI, which only the full size uses. */
+export const awsCliFolder = () => install('awscli', ['awscli=2']);
+
 /** The folder with kube-apiserver, kube-controller-manager, kube-proxy, kubeadm and kubectl of one minor version. */
 export const kubernetesPrograms = (version: Version) =>
   install(`kubernetes-${version}`, [`kubernetes-server=${version}`, `kubernetes-client=${version}`]);

@@ -36,7 +36,9 @@ async function publish(
     }
     listings++;
     if (!subscriptions)
-      return response.writeHead(403).end('<ErrorResponse><Error><Code>AuthorizationError</Code></Error></ErrorResponse>');
+      return response
+        .writeHead(403)
+        .end('<ErrorResponse><Error><Code>AuthorizationError</Code></Error></ErrorResponse>');
     const [page = '', ...later] = (subscriptions[topic] ?? []).slice(Number(NextToken));
     const next = later.length > 0 ? `<NextToken>${Number(NextToken) + 1}</NextToken>` : '';
     return answer(`<Subscriptions>${page}</Subscriptions>${next}`);
@@ -98,14 +100,20 @@ test('with SES only the topic of the alarms needs a subscriber', async () => {
 
 test('a warning that lasts is no change', async () => {
   await publish({ when: 'on-change' }, {});
-  expect(await publish({ when: 'on-change' }, {}, { number: 2 })).toMatchObject({ warnings: [expect.any(String)], sent: [] });
+  expect(await publish({ when: 'on-change' }, {}, { number: 2 })).toMatchObject({
+    warnings: [expect.any(String)],
+    sent: [],
+  });
 });
 
 const routes = ['a', 'b', 'c'].map((name) => ({ name }));
 
 test('messages to one address are an eighth of a second apart, and no others wait', async () => {
   const [oncall, other] = [[subscription(ONCALL)], [subscription('other@example.com'), QUEUE]];
-  const { sent } = await publish({ routes }, { audits: oncall, 'audits-a': other, 'audits-b': oncall, 'audits-c': oncall });
+  const { sent } = await publish(
+    { routes },
+    { audits: oncall, 'audits-a': other, 'audits-b': oncall, 'audits-c': oncall },
+  );
   expect(sent.map(({ time }) => time)).toEqual([0, 0, 125, 250]);
 });
 

@@ -37,7 +37,8 @@ export function stackOf(template: Json, stack: string, options: StackOptions = {
   function attributes(id: string): Json {
     const { Type = '', Properties = {} } = template.Resources[id] ?? {};
     const hash = createHash('sha256').update(`${account}/${region}/${stack}/${id}`).digest('hex').slice(0, 8);
-    const Name = names[id] ?? resolve(Properties[`${Type.split('::')[2]}Name`]) ?? `${id.slice(0, 50).toLowerCase()}-${hash}`;
+    const Name =
+      names[id] ?? resolve(Properties[`${Type.split('::')[2]}Name`]) ?? `${id.slice(0, 50).toLowerCase()}-${hash}`;
     const byName = (Arn: string) => ({ Name, Ref: Name, Arn });
     const byArn = (Arn: string) => ({ Name, Ref: Arn, Arn });
     const known: Json = {

@@ -11,7 +11,7 @@ const OFFLINE = {
 };
 
 /** Starts moto. Its state machines really run, and send their own calls to the front. */
-export async function startMoto(frontPort: number) {
+export async function startMoto(frontPort: number, hasManagedPolicies: boolean) {
   const dir = tempDir();
   const port = await freePort();
   const body = JSON.stringify({ stepfunctions: { execute_state_machine: true }, batch: {}, lambda: {} });
@@ -23,7 +23,13 @@ export async function startMoto(frontPort: number) {
     });
   const daemon = await startDaemon(await tool('python'), ['-m', 'moto.server', '-H', '127.0.0.1', '-p', `${port}`], {
     cwd: dir.path,
-    env: { ...OFFLINE, HOME: dir.path, MOTO_PORT: `${frontPort}`, MOTO_EC2_LOAD_DEFAULT_AMIS: 'false' },
+    env: {
+      ...OFFLINE,
+      HOME: dir.path,
+      MOTO_PORT: `${frontPort}`,
+      MOTO_EC2_LOAD_DEFAULT_AMIS: 'false',
+      MOTO_IAM_LOAD_MANAGED_POLICIES: String(hasManagedPolicies),
+    },
     isReady: async () => (await configure()).ok,
   });
   return {

@@ -38,8 +38,11 @@ const learnAssumedRoles =
     return reply;
   };
 
-/** Starts moto behind a front. `pageSize` is the most clusters that one ListClusters gives. */
-export async function startAws({ pageSize = 100 } = {}) {
+/**
+ * Starts moto behind a front. `pageSize` is the most clusters that one ListClusters gives. AWS's managed policies are
+ * slow to load, and only `cdk bootstrap` needs them.
+ */
+export async function startAws({ pageSize = 100, hasManagedPolicies = false } = {}) {
   const identities = new Identities();
   const credentials = identities.add(`arn:aws:iam::${DEFAULT_ACCOUNT}:user/lab`, {
     accessKeyId: 'testing',
@@ -55,7 +58,7 @@ export async function startAws({ pageSize = 100 } = {}) {
     return dispatch(call, [iam.interceptor, ...interceptors, ...emulator]);
   });
   const endpoint = `http://127.0.0.1:${front.port}`;
-  const moto = await startMoto(front.port).catch(async (error: unknown) => {
+  const moto = await startMoto(front.port, hasManagedPolicies).catch(async (error: unknown) => {
     await front.stop();
     throw error;
   });
@@ -70,7 +73,10 @@ export async function startAws({ pageSize = 100 } = {}) {
     eks.interceptor,
     learnAssumedRoles(identities),
     // moto would look for Docker to run a function. Those of `deployTemplate` are answered before this.
-    (call) => (call.service === 'lambda' ? errorReply(call, 'ResourceNotFoundException', 404) : undefined),
+    (call) =>
+      matches(call, { service: 'lambda', action: 'Invoke' })
+        ? errorReply(call, 'ResourceNotFoundException', 404)
+        : undefined,
     (call) => forward(moto.port, call),
   ];
 

@@ -40,7 +40,9 @@ export function createIam() {
     const holder = action.startsWith('s3:') ? resource.replace(/\/.*/s, '') : resource;
     const verdict = await simulate({
       ...{ principal, action, resource, resourceAccount, identityStatements },
-      resourceStatements: resource.endsWith(SECRETS_KEY) ? defaultKeyPolicy(resource) : (policies.ofResource.get(holder) ?? []),
+      resourceStatements: resource.endsWith(SECRETS_KEY)
+        ? defaultKeyPolicy(resource)
+        : (policies.ofResource.get(holder) ?? []),
       context: {
         // The lab speaks plain HTTP where the SDK would use TLS.
         'aws:SecureTransport': 'true',
@@ -95,7 +97,9 @@ export function createIam() {
       const statements = policies.ofIdentity.get(role);
       if (!statements) throw new Error(`No template made ${role}.`);
       const unusedOf = ({ Effect, Action }: Json, position: number): string[] =>
-        Effect === 'Allow' ? [Action].flat().filter((action) => !used.has(`${role} ${position} ${action.replace(/\*$/, '')}`)) : [];
+        Effect === 'Allow'
+          ? [Action].flat().filter((action) => !used.has(`${role} ${position} ${action.replace(/\*$/, '')}`))
+          : [];
       return statements.flatMap(unusedOf).sort();
     },
   };

@@ -61,7 +61,10 @@ const senderOf = (call: AwsCall) => /<(.*)>/.exec(partsOf(call).json().FromEmail
 /** Publishing to an encrypted topic uses its key in the publisher's name. */
 export function publishRequests(topicArn: string, policies: Policies, context?: Request['context']): Request[] {
   const key = policies.keyOfTopic.get(topicArn);
-  const ofKey = key === undefined ? [] : ['kms:GenerateDataKey', 'kms:Decrypt'].map((action) => ({ action, resource: key, context }));
+  const ofKey =
+    key === undefined
+      ? []
+      : ['kms:GenerateDataKey', 'kms:Decrypt'].map((action) => ({ action, resource: key, context }));
   return [{ action: 'sns:Publish', resource: topicArn, context }, ...ofKey];
 }
 
@@ -69,7 +72,8 @@ export function publishRequests(topicArn: string, policies: Policies, context?: 
 export function requestsOf(call: AwsCall, policies: Policies): Request[] {
   const { arn, field, json } = partsOf(call);
   const [action, resource] = [`${call.service}:${call.action}`, resourceOf(call)];
-  const each = (actions: string[], context?: Request['context']) => actions.map((action) => ({ action, resource, context }));
+  const each = (actions: string[], context?: Request['context']) =>
+    actions.map((action) => ({ action, resource, context }));
   switch (action) {
     case 'sts:GetCallerIdentity':
       return [];

@@ -60,7 +60,9 @@ function ofAlarm({ resolve, arn, account }: Stack, { id, AlarmActions }: Json, p
 
 export function serviceRequests(stack: Stack, policies: Policies): ServiceRequest[] {
   const { resourcesOf, resolve } = stack;
-  const ownFunctions = resourcesOf('AWS::Lambda::Function').filter(({ Role }) => policies.ofIdentity.has(resolve(Role)));
+  const ownFunctions = resourcesOf('AWS::Lambda::Function').filter(({ Role }) =>
+    policies.ofIdentity.has(resolve(Role)),
+  );
   return [
     ...ownFunctions.flatMap((fn) => ofFunction(stack, fn)),
     ...resourcesOf('AWS::Scheduler::Schedule').flatMap((schedule) => ofSchedule(stack, schedule)),

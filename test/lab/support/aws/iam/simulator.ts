@@ -33,7 +33,15 @@ const policyOf = (statements: Json[]) => ({
 
 /** Whatever the simulator cannot judge in full is refused. */
 export async function simulate(question: Question): Promise<Verdict> {
-  const { principal, action, resource, resourceAccount, context = {}, identityStatements, resourceStatements } = question;
+  const {
+    principal,
+    action,
+    resource,
+    resourceAccount,
+    context = {},
+    identityStatements,
+    resourceStatements,
+  } = question;
   const { runSimulation } = await requireIamSimulator();
   const simulation = {
     request: { principal, action, resource: { resource, accountId: resourceAccount }, contextVariables: context },
