@@ -13,6 +13,7 @@ import {
 } from '../lambda/publish/open-store';
 import { checkSubscribers, withSubscribers } from '../lambda/publish/subscribers';
 import { buildReport } from '../lambda/report/history/build';
+import { focusedPart } from '../lambda/report/summary/focus';
 import { isActive } from '../lambda/report/summary/occurrences';
 import { checkedPart } from '../lambda/report/summary/recheck';
 import { wasRead } from '../lambda/report/summary/verdict';
@@ -44,8 +45,9 @@ function exitStatusOf({ gaps, clusters }: Report, failOn: AuditOptions['failOn']
 /** Prints the result even if it cannot be stored or notified, and then throws. */
 export async function deliver(audit: FleetAudit, settings: Settings, options: DeliveryOptions, io: Io): Promise<void> {
   const print = async (report: Report): Promise<void> => {
-    await printReport(options.format === 'text' ? checkedPart(report) : report, options.format, io);
-    io.exitCode = exitStatusOf(checkedPart(report), options.failOn);
+    const askedFor = focusedPart(checkedPart(report));
+    await printReport(options.format === 'text' ? askedFor : report, options.format, io);
+    io.exitCode = exitStatusOf(askedFor, options.failOn);
   };
   const notifier = options.notify === undefined ? undefined : await openTopic(options.notify, options);
   const { ses } = settings.notify;

@@ -6,7 +6,9 @@ import type { Settings } from '../settings';
 import { linkCauses, withoutBaselessInferences } from './causes';
 import { inputOf, versionOf } from './cluster';
 import { basisOf, coverageOf, isAwaited, skippedRules } from './coverage';
+import { isChosen } from './enabled-rules';
 import { findingsOf, worstFirst } from './findings';
+import { lacksInFocus } from './focus';
 import { type Judgement, type Reading } from './judge';
 import { ownerFinder } from './owners';
 import { applies } from './run-rule';
@@ -32,16 +34,23 @@ function unreadInputs({ snapshot, cluster }: Reading, rules: readonly Rule[]): U
   });
 }
 
+const ofChosenRules = ({ suspects, skipped, heldBack }: Judgement, { focus }: Reading): Judgement => ({
+  suspects: suspects.filter(({ rule }) => isChosen(rule.id, focus)),
+  skipped: skipped.filter(({ rule }) => isChosen(rule, focus)),
+  heldBack,
+});
+
 /** Turns what is left of a judgement into a cluster's result: causes linked, and the settings applied. */
 export function conclude(
   identity: ClusterIdentity,
   reading: Reading,
-  rules: readonly Rule[],
+  ran: readonly Rule[],
   judged: Judgement,
   settings: Settings,
 ): ClusterAudit {
   const { snapshot, cluster } = reading;
-  const judgement = withoutBaselessInferences(judged);
+  const rules = ran.filter(({ id }) => isChosen(id, reading.focus));
+  const judgement = ofChosenRules(withoutBaselessInferences(judged), reading);
   const suppressor = suppressorFor(identity, cluster, settings);
   const ownerOf = ownerFinder(cluster, settings.owners.keys);
   const findings = findingsOf(judgement.suspects, {
@@ -53,10 +62,14 @@ export function conclude(
     basisOf: (suspect) => basisOf(reading, suspect),
   });
 
-  const unread = unreadInputs(reading, rules);
   const services = inputOf(snapshot, 'services');
   const summary = summarizeForSiblings(identity, reading, settings);
-  const skipped = skippedRules(snapshot, { ...judgement, skipped: [...judgement.skipped, ...summary.skipped] });
+  const { shortfalls, unread, focus } = lacksInFocus(snapshot, reading.focus, {
+    shortfalls: [...judgement.skipped, ...summary.skipped],
+    unread: unreadInputs(reading, rules),
+  });
+  const skipped = skippedRules(snapshot, { ...judgement, skipped: shortfalls });
+  const collected = services.state === 'read' ? services.namespaces : undefined;
   const isPartial =
     skipped.some(({ waiting }) => !waiting) || (snapshot.origin === 'live' && unread.some(({ awaited }) => !awaited));
   return {
@@ -67,7 +80,8 @@ export function conclude(
     coverage: coverageOf(reading, rules, judgement),
     skipped,
     unread,
-    namespaces: services.state === 'read' ? services.namespaces : undefined,
+    namespaces: focus?.namespace === undefined ? collected : [focus.namespace],
+    ...(focus && { focus }),
     context: snapshot.origin === 'files' ? snapshot.context : undefined,
     findings: findings.sort(worstFirst),
     heldBack: judgement.heldBack,

@@ -5,6 +5,7 @@ import type { Snapshot } from '../inputs/snapshot';
 import { compareSeverity, qualifiedName, type RuleSummary } from '../model';
 import { stableId } from '../model/stable-id';
 import type { Fault, Rule } from '../rules/rule';
+import { type Focus, isInFocus } from './focus';
 import { applies, mayBeFromSleep, runRule, type Shortfall } from './run-rule';
 
 export interface Suspect<Declared extends RuleSummary = Rule> {
@@ -24,6 +25,8 @@ export interface Reading {
   clusterId: string;
   snapshot: Snapshot;
   cluster: Cluster<InputName>;
+  /** Without it, all of the cluster is judged. */
+  focus?: Focus;
 }
 
 function subjectOf({ object, part, identity }: Fault): unknown {
@@ -51,14 +54,19 @@ function merged(rule: Rule, first: Fault, second: Fault): Fault {
 }
 
 /** Runs the rules over one reading. It holds back faults that are younger than the grace, or that sleep explains. */
-export function judge({ clusterId, snapshot, cluster }: Reading, rules: readonly Rule[], graceMs: number): Judgement {
+export function judge(
+  { clusterId, snapshot, cluster, focus }: Reading,
+  rules: readonly Rule[],
+  graceMs: number,
+): Judgement {
   const suspects = new Map<string, Suspect>();
   const heldBack = new Set<string>();
   const skipped: Judgement['skipped'] = [];
   for (const rule of rules.filter((candidate) => applies(candidate, snapshot, cluster))) {
     const { faults, shortfalls } = runRule(rule, snapshot, cluster);
-    for (const shortfall of shortfalls) skipped.push({ ...shortfall, rule: rule.id });
-    for (const fault of faults) {
+    for (const shortfall of shortfalls)
+      if (!shortfall.withheld || isInFocus(shortfall.withheld, focus)) skipped.push({ ...shortfall, rule: rule.id });
+    for (const fault of faults.filter((each) => isInFocus(each, focus))) {
       const id = findingIdOf(clusterId, rule, fault);
       const earlier = suspects.get(id)?.fault;
       const isYoung = graceMs > 0 && fault.since !== undefined && cluster.about.now - fault.since < graceMs;

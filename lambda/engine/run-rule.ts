@@ -15,6 +15,10 @@ export interface Shortfall {
   inputs?: readonly InputName[];
   /** What it leaves unjudged: anything at all, one namespace, or just what the lacking inputs would have shown. */
   extent: 'all' | { namespace: string } | 'its inputs';
+  /** The fault that was not raised because of it. */
+  withheld?: Fault;
+  /** The rule gave a reason of its own, which concerns no one namespace. */
+  isOfCluster?: boolean;
 }
 
 export interface RuleOutcome {
@@ -70,7 +74,7 @@ function blindSpotsOf(rule: Rule, snapshot: Snapshot, { about, services }: Clust
 
 function shortfallsOf(skip: Skip, snapshot: Snapshot, { about }: Cluster): Shortfall[] {
   const extent = extentOf(skip.namespace);
-  if ('skip' in skip) return [{ reason: skip.skip, extent }];
+  if ('skip' in skip) return [{ reason: skip.skip, extent, isOfCluster: !skip.namespace }];
   if (skip.onlyIfRefused && snapshot.origin !== 'live') return [];
   const lacking = skip.lacks.filter((input) => !about.saw(input, skip.namespace));
   return forLackOf(snapshot, skip.to ? `To ${skip.to}, it needs` : 'It needs', lacking, extent);
@@ -84,11 +88,12 @@ function doubtsAbout(fault: Fault, rule: Rule, snapshot: Snapshot, cluster: Clus
   const unseen = rule.needs.filter(isNamespaced).filter(isHidden);
   if (unseen.length > 0) return forLackOf(snapshot, 'It needs', unseen, extent);
   const mayBeDying = fault.since !== undefined && !IMMORTAL_NAMESPACES.includes(fault.object.namespace ?? 'default');
-  const mightClear = unique<InputName>([
-    ...(fault.unless ?? []),
+  const mightSilence: InputName[] = [
     ...(mayBeFromSleep(rule, fault) ? unlessAsleep(cluster) : []),
     ...(mayBeDying ? (['namespaces'] as const) : []),
-  ]);
+  ];
+  // Sleep and deletion make a true fault unworthy of an alarm. Whoever asks about one namespace still wants to hear of it.
+  const mightClear = unique([...(fault.unless ?? []), ...(snapshot.readFor ? [] : mightSilence)]);
   return forLackOf(snapshot, 'What it saw may be explained by', mightClear.filter(isHidden), extent);
 }
 
@@ -104,7 +109,7 @@ export function runRule(rule: Rule, snapshot: Snapshot, cluster: Cluster<InputNa
       if (!('object' in result)) shortfalls.push(...shortfallsOf(result, snapshot, cluster));
       else if (!dyingNamespaces(cluster).has(result.object.namespace ?? '')) {
         const doubts = doubtsAbout(result, rule, snapshot, cluster);
-        shortfalls.push(...doubts);
+        shortfalls.push(...doubts.map((doubt) => ({ ...doubt, withheld: result })));
         if (doubts.length === 0) faults.push(result);
       }
     }

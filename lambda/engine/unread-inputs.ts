@@ -17,7 +17,8 @@ export function namespacesRead(snapshot: Snapshot, name: InputName): string[] | 
 
 function whyLacking(snapshot: Snapshot, name: InputName): string {
   const input = inputOf(snapshot, name);
-  if (input.state !== 'unavailable') return 'the files hold for only some namespaces';
+  if (input.state !== 'unavailable')
+    return snapshot.origin === 'live' ? 'were read in only some namespaces' : 'the files hold for only some namespaces';
   const isLeftOut = snapshot.origin !== 'live' && input.cause === 'not-collected';
   return isLeftOut ? 'the files do not hold' : `could not be read: ${input.reason}`;
 }

@@ -76,6 +76,14 @@ const skippedRule = z.object({
   waiting: flag.describe('It lacks only awaited inputs, which does not make the cluster partial.'),
 });
 
+const focus = z.object({
+  namespace: text.optional(),
+  selector: text.optional(),
+  rules: texts.optional(),
+  unseen: texts.optional().describe('What could not be seen beyond the namespace, in words for a reader.'),
+  unconfirmed: texts.optional().describe('Possible faults in the namespace that what was not seen might clear.'),
+});
+
 export const clusterSchema = z.object({
   id: text.describe('The ARN on EKS. Stable from run to run, and unique in the fleet.'),
   name: text,
@@ -105,6 +113,7 @@ export const clusterSchema = z.object({
     }),
   ),
   namespaces: texts.optional().describe('Set when only these were collected.'),
+  focus: focus.optional().describe('Set if only a part was asked for. The status is then that of the part.'),
   context: text.optional().describe('The kubeconfig context that files were said to come from.'),
   network: z
     .object({

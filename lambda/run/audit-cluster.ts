@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readCluster, rereadCluster } from '../collect/kubernetes';
+import type { NamespaceScope } from '../collect/kubernetes/namespace-scope';
 import { clusterOf } from '../engine/cluster';
 import { conclude } from '../engine/conclude';
 import { confirm, leaveUnconfirmed, rereadsFor } from '../engine/confirm';
-import { enabledRules, wantedInputs } from '../engine/enabled-rules';
+import { rulesToRun, wantedInputs } from '../engine/enabled-rules';
+import { type Focus, recordOf, whyEmpty } from '../engine/focus';
 import { judge, type Judgement, type Reading } from '../engine/judge';
 import type { InputName } from '../inputs';
 import { AWS_INPUT_NAMES } from '../inputs/aws';
@@ -32,12 +34,14 @@ export interface ReadOptions {
   signal: AbortSignal;
   ownerKeys?: readonly string[];
   onProgress?: (status: string) => void;
+  scope?: NamespaceScope;
 }
 
-export interface AuditOptions extends Omit<ReadOptions, 'signal' | 'ownerKeys'> {
+export interface AuditOptions extends Omit<ReadOptions, 'signal' | 'ownerKeys' | 'scope'> {
   /** Ends the audit before the settings' timeout does. */
   signal?: AbortSignal;
   serviceCidr?: string;
+  focus?: Focus;
 }
 
 /** Each pause lets the cluster move on. A controller with a long queue gets a longer one. */
@@ -65,9 +69,10 @@ export function auditSnapshot(
   snapshot: Snapshot,
   settings: Settings,
   serviceCidr?: string,
+  focus?: Focus,
 ): ClusterAudit {
-  const rules = enabledRules(settings);
-  const reading = readingOf(identity, snapshot, settings, serviceCidr);
+  const rules = rulesToRun(settings, focus);
+  const reading = { ...readingOf(identity, snapshot, settings, serviceCidr), focus };
   return conclude(identity, reading, rules, judge(reading, rules, millisecondsOf(settings.grace)), settings);
 }
 
@@ -127,7 +132,8 @@ async function confirmed(
 /** Reads and audits a live cluster. Whatever goes wrong becomes the cluster's result, so that the rest of a fleet goes on. */
 export async function auditTarget(target: Target, settings: Settings, options: AuditOptions): Promise<ClusterAudit> {
   const { identity } = target;
-  const rules = enabledRules(settings);
+  const { focus } = options;
+  const rules = rulesToRun(settings, focus);
   // Held in a variable of its own: AbortSignal.any does not keep a timeout signal from being collected.
   const timeout = new AbortController();
   const timer = setTimeout(
@@ -135,11 +141,17 @@ export async function auditTarget(target: Target, settings: Settings, options: A
     millisecondsOf(settings.timeout),
   );
   const signal = AbortSignal.any([timeout.signal, ...(options.signal ? [options.signal] : [])]);
-  const read = { ...options, signal, ownerKeys: settings.owners.keys };
-  const toReading = (snapshot: Snapshot): Reading => readingOf(identity, snapshot, settings, options.serviceCidr);
+  const scope = focus?.namespace === undefined ? undefined : { namespaces: [focus.namespace] };
+  const read = { ...options, signal, scope, ownerKeys: settings.owners.keys };
+  const toReading = (snapshot: Snapshot): Reading => ({
+    ...readingOf(identity, snapshot, settings, options.serviceCidr),
+    focus,
+  });
   try {
     return await connected(target, async (transport) => {
-      const reading = toReading(await readThrough(transport, target, wantedInputs(settings), read));
+      const reading = toReading(await readThrough(transport, target, wantedInputs(settings, focus), read));
+      const emptiness = whyEmpty(reading.snapshot, focus);
+      if (emptiness) throw new Error(emptiness);
       const judgement = await confirmed(
         judge(reading, rules, millisecondsOf(settings.grace)),
         reading,
@@ -152,7 +164,10 @@ export async function auditTarget(target: Target, settings: Settings, options: A
       return conclude(identity, reading, rules, judgement, settings);
     });
   } catch (error) {
-    return unreadCluster(identity, 'failed', describeFailure(target, error));
+    return {
+      ...unreadCluster(identity, 'failed', describeFailure(target, error)),
+      ...(focus && { focus: recordOf(focus) }),
+    };
   } finally {
     clearTimeout(timer);
   }

@@ -73,4 +73,4 @@ export function warningsOf({ serviceEvents }: Cluster<'serviceEvents'>, service:
 
 /** Whether a system Service that is not there is truly missing. A dump made by name or by label has none of kube-system's. */
 export const holdsAllServices = ({ about, services }: Cluster<'services'>): boolean =>
-  about.origin === 'live' || (about.saw('services') && services.some(({ namespace }) => namespace === 'kube-system'));
+  about.saw('services') && (about.origin === 'live' || services.some(({ namespace }) => namespace === 'kube-system'));

@@ -22,6 +22,7 @@ const envelope = z.object({
   context: text.optional(),
   cluster: z.object({ id: text, name: text, account: text.optional(), region: text.optional() }).optional(),
   ownerKeys: text.array().optional(),
+  readFor: text.array().optional(),
   // An input that a later release added is dropped.
   inputs: z.object(Object.fromEntries(INPUT_NAMES.map((name) => [name, input.optional()]))),
 });

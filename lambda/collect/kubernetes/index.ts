@@ -3,10 +3,11 @@ import pLimit from 'p-limit';
 import type { InputName, KubeObject, ResourceInput } from '../../inputs';
 import { isServerInput, RESOURCE_INPUTS, RESOURCES, SERVER_INPUTS } from '../../inputs';
 import { type Input, type Inputs, itemsOf, type Reread, type Snapshot, SNAPSHOT_EDITION } from '../../inputs/snapshot';
-import { ClusterError, groupBy, messageOf, plural, type Transport } from '../../model';
+import { ClusterError, groupBy, messageOf, namespaceOf, plural, type Transport } from '../../model';
 import { ApiClient } from './client';
 import { serverVersion } from './discovery';
 import { LISTS_AT_ONCE } from './limits';
+import { inputWith, type NamespaceScope, readInScope } from './namespace-scope';
 import { readInput, readServerInput } from './read-input';
 
 export interface ReadOptions {
@@ -16,11 +17,14 @@ export interface ReadOptions {
   /** The annotations to keep, since they may name an owner. */
   ownerKeys?: readonly string[];
   onProgress?: (status: string) => void;
+  /** Without it, the whole cluster is read. */
+  scope?: NamespaceScope;
 }
 
 interface Part {
   input: ResourceInput;
   namespaces?: string[];
+  scope?: NamespaceScope;
 }
 
 interface Outcome<Item> {
@@ -28,10 +32,9 @@ interface Outcome<Item> {
   error?: unknown;
 }
 
-async function outcomeOf<Item>(reading: Promise<Item[] | undefined>): Promise<Outcome<Item>> {
+async function outcomeOf<Item>(reading: Promise<Input<Item>>): Promise<Outcome<Item>> {
   try {
-    const items = await reading;
-    return { result: items ? { state: 'read', items } : { state: 'absent' } };
+    return { result: await reading };
   } catch (error) {
     const cause = error instanceof ClusterError && error.kind === 'forbidden' ? 'forbidden' : 'error';
     return { error, result: { state: 'unavailable', cause, reason: messageOf(error) } };
@@ -50,11 +53,13 @@ function readParts(
       objects += count;
       onProgress?.(`reading ${RESOURCES[part.input].resource}, ${plural(objects, 'object')} so far`);
     };
-    return { ...part, ...(await outcomeOf(readInput({ client, version, ownerKeys, onPage, ...part }))) };
+    const request = { client, version, ownerKeys, onPage, ...part };
+    const reading = part.scope ? readInScope(request, part.scope) : readInput(request).then(inputWith);
+    return { ...part, ...(await outcomeOf(reading)) };
   });
 }
 
-/** Reads those of the inputs that an API server has. Throws a ClusterError if it can read none. */
+/** Reads those of the inputs that an API server has. Throws a ClusterError if it can read none, or not a scope's Services. */
 export async function readCluster(
   transport: Transport,
   wanted: readonly InputName[],
@@ -63,14 +68,17 @@ export async function readCluster(
   const client = new ApiClient(transport, options);
   options.onProgress?.('connecting');
   const version = await serverVersion(client);
-  const parts = RESOURCE_INPUTS.filter((input) => wanted.includes(input)).map((input) => ({ input }));
+  const { scope } = options;
+  const parts = RESOURCE_INPUTS.filter((input) => wanted.includes(input)).map((input) => ({ input, scope }));
   const outcomes = await readParts(client, version, parts, options);
   const failure = outcomes.find(({ result }) => result.state === 'unavailable');
   if (failure && !outcomes.some(({ result }) => result.state === 'read')) throw failure.error;
+  const services = outcomes.find(({ input }) => input === 'services');
+  if (scope && services?.result.state === 'unavailable') throw services.error;
 
   const inputs: Inputs = Object.fromEntries(outcomes.map(({ input, result }) => [input, result]));
   for (const input of wanted.filter(isServerInput)) {
-    const { result } = await outcomeOf(readServerInput(client, SERVER_INPUTS[input]));
+    const { result } = await outcomeOf(readServerInput(client, SERVER_INPUTS[input]).then(inputWith));
     Object.assign(inputs, { [input]: result });
   }
   const capturedAt = options.now().toISOString();
@@ -82,6 +90,7 @@ export async function readCluster(
     capturedAt,
     version,
     ownerKeys: options.ownerKeys,
+    ...(scope && { readFor: [...scope.namespaces] }),
     inputs,
   };
 }
@@ -91,7 +100,9 @@ function partsToReread(snapshot: Snapshot, rereads: readonly Reread[]): Part[] {
   const byInput = groupBy(rereads, ({ input }) => input);
   return RESOURCE_INPUTS.flatMap((input) => {
     const asked = byInput.get(input);
-    if (!asked || snapshot.inputs[input]?.state !== 'read') return [];
+    const before = snapshot.inputs[input];
+    if (!asked || before?.state !== 'read') return [];
+    if (before.namespaces) return { input, namespaces: before.namespaces };
     const isWhole = RESOURCES[input].scope !== 'namespaced' || asked.some(({ namespaces }) => !namespaces?.length);
     return { input, namespaces: isWhole ? undefined : asked.flatMap(({ namespaces }) => namespaces ?? []) };
   });
@@ -110,8 +121,8 @@ export async function rereadCluster(
     if (!namespaces || result.state !== 'read') return [input, result];
     const fresh = new Set<string | undefined>(namespaces);
     const before: KubeObject[] = itemsOf(snapshot, input);
-    const items = before.filter(({ namespace }) => !fresh.has(namespace)).concat(result.items);
-    return [input, { state: 'read', items }];
+    const items = before.filter((object) => !fresh.has(namespaceOf(object))).concat(result.items);
+    return [input, { ...snapshot.inputs[input], state: 'read', items }];
   });
   const inputs = { ...snapshot.inputs, ...Object.fromEntries(replaced) };
   return { ...snapshot, capturedAt: options.now().toISOString(), inputs };

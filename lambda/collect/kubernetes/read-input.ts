@@ -11,12 +11,12 @@ import { listAll } from './list';
 /** Past this, one list of the whole cluster is lighter on the server than one for each namespace. */
 const MAX_NAMESPACE_LISTS = 20;
 
-interface InputRequest {
+export interface InputRequest {
   client: ApiClient;
   /** The API server's. */
   version?: string;
   input: ResourceInput;
-  /** Only for a kind that is listed in all namespaces. */
+  /** Only for a kind that is listed in all namespaces, and for Namespaces themselves. */
   namespaces?: readonly string[];
   ownerKeys?: readonly string[];
   onPage: (objects: number) => void;
@@ -102,6 +102,7 @@ export async function readServerInput(client: ApiClient, input: ServerInput): Pr
 export async function readInput(request: InputRequest): Promise<KubeObject[] | undefined> {
   const resource = RESOURCES[request.input];
   if (resource.names) return readNamed(request, resource.names);
+  if (request.input === 'namespaces' && request.namespaces) return (await readNamed(request, request.namespaces)) ?? [];
   if (!resource.optional) return readList(request, resource.versions?.[0] ?? 'v1');
   return servedVersion(request.client, resource).then(
     (version) => (version === undefined ? undefined : readList(request, version)),

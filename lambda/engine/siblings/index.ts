@@ -60,6 +60,8 @@ export function compareSiblings(
     const votes = rules.map((rule) => ({ rule, outcomeFor: voteAmong(rule, members) }));
     for (const member of members.filter(({ id }) => !history?.kept.has(id))) {
       let { audit } = member;
+      // A scan of a part neither compares the cluster nor changes what is remembered of it.
+      if (audit?.focus && !member.votes) continue;
       const differsSince = audit ? {} : member.differsSince;
       for (const { rule, outcomeFor } of votes) {
         const outcome = audit && outcomeFor(member);

@@ -7,7 +7,7 @@ import { ANNOTATIONS, type KubeObject, NO_LABELS } from '../../inputs';
 import { type ClusterIdentity, messageOf } from '../../model';
 import type { NotedObject, Sibling, SiblingRule, SummarizedObject } from '../../rules/sibling-rule';
 import type { Settings } from '../../settings';
-import { enabledSiblingRules } from '../enabled-rules';
+import { siblingRulesToRun } from '../enabled-rules';
 import type { Judgement, Reading } from '../judge';
 import { ownerNamedBy } from '../owners';
 import { describeLack, unavailable } from '../unread-inputs';
@@ -34,10 +34,10 @@ function summarized(object: KubeObject, { owners }: Settings): SummarizedObject 
 /** The summary is compressed, since one process holds those of the whole fleet, and stores them. */
 export function summarizeForSiblings(
   identity: ClusterIdentity,
-  { snapshot, cluster }: Reading,
+  { snapshot, cluster, focus }: Reading,
   settings: Settings,
 ): { packed?: string; skipped: Judgement['skipped'] } {
-  const rules = enabledSiblingRules(settings);
+  const rules = siblingRulesToRun(settings, focus);
   if (rules.length === 0 || snapshot.origin !== 'live' || groupOf(identity, settings) === undefined) {
     return { skipped: [] };
   }

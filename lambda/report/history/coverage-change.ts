@@ -3,8 +3,15 @@ import type { ClusterAudit, ClusterReport, SkippedRule } from '../../model';
 import { rulesOf } from '../summary/skipped-rules';
 import { wasRead } from '../summary/verdict';
 
-const extentOf = ({ status, skipped, unread, namespaces }: ClusterAudit | ClusterReport): string =>
-  JSON.stringify([status, rulesOf(skipped).sort(), unread.map(({ input }) => input).sort(), namespaces?.toSorted()]);
+const extentOf = ({ status, skipped, unread, namespaces, focus }: ClusterAudit | ClusterReport): string =>
+  JSON.stringify([
+    status,
+    rulesOf(skipped).sort(),
+    unread.map(({ input }) => input).sort(),
+    namespaces?.toSorted(),
+    focus?.selector,
+    focus?.rules,
+  ]);
 
 /** A cluster that is being created is no loss, nor is a new rule that waits for its rights or lacks what was unread before. */
 function seesLess(audit: ClusterAudit, last: ClusterReport | undefined): boolean {

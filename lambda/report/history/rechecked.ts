@@ -3,6 +3,7 @@ import { type ControlPlaneComponent, type InputName, isNewInput, isResourceInput
 import { AWS_INPUT_NAMES } from '../../inputs/aws';
 import type { ClusterAudit, ClusterReport, Finding, RuleSummary } from '../../model';
 import { coverageEntry, coveredBy, namespaceOf } from '../../model';
+import { wasAskedFor } from '../summary/focus';
 
 export interface DeclaredRule extends RuleSummary {
   needs: readonly InputName[];
@@ -48,7 +49,7 @@ function declaredBasis(
 
 /** Whether this audit would have raised the finding again, had the fault still been there. */
 export function recheckedBy(
-  { coverage, heldBack }: ClusterAudit,
+  { coverage, heldBack, focus }: ClusterAudit,
   last: ClusterReport,
   rules: readonly DeclaredRule[],
 ): (finding: Finding) => boolean {
@@ -57,7 +58,7 @@ export function recheckedBy(
   const isCovered = coveredBy(coverage.inputs);
   return (finding) => {
     const rule = rules.find(({ id }) => id === finding.rule);
-    if (!rule || !ran.has(rule.id) || held.has(finding.id)) return false;
+    if (!rule || !ran.has(rule.id) || held.has(finding.id) || !wasAskedFor(finding, focus)) return false;
     const basis = finding.restsOn ?? declaredBasis(finding, rule, last);
     const namespaces = [finding.object.namespace, ...basis.map((entry) => entry.split('/')[1])];
     return basis.every(isCovered) && !namespaces.some((namespace) => except.has(`${rule.id}/${namespace ?? ''}`));

@@ -23,7 +23,8 @@ export function staleSuppressions(
     // A cluster whose tags are not known may have the ones that the entry asks for.
     const mayMatch = (cluster: ClusterIdentity): boolean =>
       test.namesCluster(cluster) && (cluster.tags === undefined || test.matchesTags(cluster.tags));
-    const wasChecked = ({ status, skipped, namespaces, tags }: ClusterAudit): boolean =>
+    const wasChecked = ({ status, skipped, namespaces, tags, focus }: ClusterAudit): boolean =>
+      focus === undefined &&
       (status === 'complete' || status === 'partial') &&
       test.matchesTags(tags) &&
       !skipped.some(({ rule }) => matchesRule(rule)) &&

@@ -37,7 +37,10 @@ function ofMissingKinds(cluster: ClusterReport): Unchecked[] {
 }
 
 export function ofFiles(cluster: ClusterReport): Unchecked[] {
-  const title = cluster.namespaces && `Every namespace but ${listOf(cluster.namespaces, 6)}`;
+  const title =
+    cluster.focus?.namespace === undefined &&
+    cluster.namespaces &&
+    `Every namespace but ${listOf(cluster.namespaces, 6)}`;
   const detail = 'The files say nothing of the others. Give kubectl -A to collect them all.';
   return [...ofMissingKinds(cluster), ...(title ? notCollected(cluster, title, detail) : [])];
 }

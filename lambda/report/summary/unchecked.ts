@@ -5,6 +5,7 @@ import type { ClusterReport, Gap, Report, SkippedRule, UnreadInput } from '../..
 import { groupBy, groupByEach, listOf, plural, unique } from '../../model';
 import { type Failure, groupByCause, sentence } from './alike-errors';
 import { ofAwaitedRights } from './awaited-rights';
+import { ofFocus, ofRefusedInNamespace } from './focus';
 import { ofFiles, ofManifests } from './missing-from-files';
 import { clustersLabel, placeLabel } from './names';
 import { rulesOf, skipsForLackOf, skipTitle } from './skipped-rules';
@@ -46,6 +47,8 @@ function rbacRules(inputs: readonly string[]): string {
     .join('\n');
 }
 
+const isOfNamespace = ({ focus }: ClusterReport): boolean => focus?.namespace !== undefined;
+
 /** Inputs that the same live clusters lack for the same reason go together. */
 function ofUnreadInputs(live: readonly ClusterReport[]): Unchecked[] {
   const REFUSED = '';
@@ -53,7 +56,9 @@ function ofUnreadInputs(live: readonly ClusterReport[]): Unchecked[] {
     cause === 'forbidden' && isResourceInput(input) ? REFUSED : reason;
   const all = live.flatMap((cluster) =>
     cluster.unread.flatMap((unread) =>
-      unread.awaited ? [] : { ...failureOf(cluster, why(unread)), input: unread.input },
+      unread.awaited || (unread.cause === 'forbidden' && isOfNamespace(cluster))
+        ? []
+        : { ...failureOf(cluster, why(unread)), input: unread.input },
     ),
   );
   const lacks = [...groupBy(all, ({ input }) => input).values()].flatMap(groupByCause);
@@ -121,11 +126,13 @@ export function uncheckedOf({
     ...ofGaps(gaps),
     ...widestFirst(ofUnreadClusters(clusters, 'failed')),
     ...widestFirst(ofUnreadInputs(from('live').filter(({ status }) => status === 'partial'))),
-    ...ofAwaitedRights(from('live')),
+    ...from('live').flatMap(ofRefusedInNamespace),
+    ...ofAwaitedRights(from('live').filter((cluster) => !isOfNamespace(cluster))),
     ...from('files').flatMap(ofFiles),
     ...from('manifests').flatMap(ofManifests),
     ...widestFirst(ofOtherSkips([...from('live'), ...from('files')])),
     ...widestFirst(ofUnreadClusters(clusters, 'not-audited')),
+    ...ofFocus(read),
     ...ofRulesOff(rulesOff),
   ];
 }

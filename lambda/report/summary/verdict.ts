@@ -32,8 +32,12 @@ export const isPresent = (cluster: ClusterReport): boolean => cluster.status !==
 export const wasRead = ({ status }: ClusterReport): boolean => status === 'complete' || status === 'partial';
 
 /** Rules that wait for new rights do not count, so that an upgrade sets off no alarm. */
-export const wasReadInFull = ({ status, skipped, namespaces }: ClusterReport): boolean =>
-  status === 'complete' && skipped.every(({ waiting }) => waiting) && namespaces === undefined;
+const wasReadAsAsked = ({ status, skipped, namespaces, focus }: ClusterReport): boolean =>
+  status === 'complete' &&
+  skipped.every(({ waiting }) => waiting) &&
+  (namespaces === undefined || focus?.namespace !== undefined);
+
+export const wasReadInFull = (cluster: ClusterReport): boolean => wasReadAsAsked(cluster) && !cluster.focus;
 
 export const hasUnchecked = (cluster: ClusterReport): boolean => isPresent(cluster) && !wasReadInFull(cluster);
 
@@ -70,7 +74,7 @@ function problemsClause(report: Report, problems: readonly Problem[], fleetSize:
 
 function unreadClauses({ gaps, dropped = [] }: Report, clusters: ClusterReport[]): string[] {
   const unread = clusters.filter((cluster) => !wasRead(cluster));
-  const partial = clusters.filter((cluster) => wasRead(cluster) && !wasReadInFull(cluster));
+  const partial = clusters.filter((cluster) => wasRead(cluster) && !wasReadAsAsked(cluster));
   const skips = clusters.length === 1 ? partial.flatMap(({ skipped }) => skipped) : [];
   const whole = skips.filter((skip) => !skip.partly).length;
   const byRule = [
@@ -131,13 +135,18 @@ export function verdictOf(report: Report, told: Told = allOf(report)): Verdict {
   const off = report.rulesOff?.length ?? 0;
   const wholly = resolved.filter(isWhollyResolved).length;
 
+  const isOfPart = clusters.some(({ focus }) => focus);
+  const unconfirmed = clusters.flatMap(({ focus }) => focus?.unconfirmed ?? []).length;
+
   const clauses = [...unread];
   const problemsAt = isMostlyUnread(report) ? 1 : 0;
   if (problems.length > 0) clauses.splice(problemsAt, 0, problemsClause(report, problems, clusters.length));
+  else if (unread.length === 0 && isOfPart) clauses.push(`${nothing} in what was asked for${where}`);
   else if (unread.length === 0)
     clauses.push(`${hidesBelow || hasMuted || heldBack + waiting + off > 0 ? nothing : 'all clear'}${where}`);
   else if (clusters.some(wasRead)) clauses.push(`${nothing} in the rest`);
   if (waiting > 0) clauses.push(`${plural(waiting, 'new rule')} skipped`);
+  if (unconfirmed > 0) clauses.push(`${figure(unconfirmed)} unconfirmed`);
   if (wholly > 0) clauses.push(`${figure(wholly)} resolved`);
   if (resolved.length > wholly) clauses.push(`${figure(resolved.length - wholly)} partly resolved`);
   if (off > 0) clauses.push(`${plural(off, 'rule')} off`);

@@ -91,7 +91,7 @@ export const selectorMatchesNoPods = defineRule({
         unless: [
           ...(miss?.kind === 'typo' || workload ? [] : WORKLOAD_INPUTS),
           ...(isKubeDns(service) && !workload ? (['nodes'] as const) : []),
-          'endpointSlices',
+          ...(miss?.kind === 'typo' ? [] : (['endpointSlices'] as const)),
         ],
       };
     }
