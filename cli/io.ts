@@ -11,6 +11,8 @@ export interface Io {
   env: NodeJS.ProcessEnv;
   now: () => Date;
   exitCode: ExitCode;
+  /** It was started as `kubectl svcaudit`. */
+  isKubectlPlugin?: boolean;
 }
 
 export const EXIT = { clean: 0, findings: 1, badInput: 2, incomplete: 3, failure: 4 } as const;
@@ -20,8 +22,18 @@ const MAX_WIDTH = 100;
 
 export const screenWidth = ({ stdout }: Io): number => Math.min(stdout.columns || MAX_WIDTH, MAX_WIDTH);
 
-export const printError = ({ stderr }: Pick<Io, 'stderr'>, message: string): void =>
-  void stderr.write(`svcaudit: ${printable(message)}\n`);
+export const programName = ({ isKubectlPlugin }: Pick<Io, 'isKubectlPlugin'>): string =>
+  isKubectlPlugin ? 'kubectl svcaudit' : 'svcaudit';
+
+/** A hint quotes a command, or gives it a line of its own. */
+const HINTED_COMMAND = /(?<="|^ +)svcaudit(?= [a-z])/gm;
+
+/** Words the hints in a text as the user calls the program. Stored reports keep the plain name. */
+export const withHintsAsCalled = (text: string, io: Pick<Io, 'isKubectlPlugin'>): string =>
+  io.isKubectlPlugin ? text.replace(HINTED_COMMAND, programName(io)) : text;
+
+export const printError = (io: Pick<Io, 'stderr' | 'isKubectlPlugin'>, message: string): void =>
+  void io.stderr.write(`svcaudit: ${withHintsAsCalled(printable(message), io)}\n`);
 
 /** Says what could not be read, and sets the exit status for that. */
 export function reportIncomplete(io: Io, message: string): void {

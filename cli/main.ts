@@ -1,5 +1,7 @@
+import { basename } from 'node:path';
 import { messageOf } from '../lambda/model';
 import { allowDistantEndpoints } from '../lambda/collect/connect-time';
+import { COMPLETE_COMMAND } from './commands/completion/scripts';
 import { restrainLargeHeap } from './heap';
 import { EXIT, printError } from './io';
 import { runCli } from './program';
@@ -24,7 +26,11 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 // A lost line of progress must not cost the run, and there is nowhere left to report it.
 process.stderr.on('error', () => undefined);
 
-process.exitCode = await runCli(process.argv.slice(2), {
+// The package installs this one program under three names. kubectl looks for the other two on the PATH.
+const calledAs = basename(process.argv[1] ?? '');
+const args = [...(calledAs === 'kubectl_complete-svcaudit' ? [COMPLETE_COMMAND] : []), ...process.argv.slice(2)];
+
+process.exitCode = await runCli(args, {
   get stdin() {
     return process.stdin;
   },
@@ -33,4 +39,5 @@ process.exitCode = await runCli(process.argv.slice(2), {
   env: process.env,
   now: () => new Date(),
   exitCode: EXIT.clean,
+  isKubectlPlugin: calledAs === 'kubectl-svcaudit',
 });

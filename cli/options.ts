@@ -5,7 +5,7 @@ import type { Settings } from '../lambda/settings';
 import { timeoutProblem } from '../lambda/settings/audit';
 import { DEFAULT_SETTINGS_FILE, readSettingsFile } from '../lambda/settings/yaml';
 
-export const FORMATS = ['text', 'json', 'markdown', 'html', 'csv', 'sarif'] as const;
+export const FORMATS = ['text', 'json', 'yaml', 'markdown', 'html', 'csv', 'sarif'] as const;
 
 export interface SettingsOptions {
   config?: string;
@@ -17,11 +17,14 @@ export interface LiveOptions {
   kubeconfig?: string;
   context?: string[];
   allContexts?: boolean;
+  as?: string;
+  asGroup?: string[];
+  asUid?: string;
 }
 
 export interface OneClusterOptions extends LiveOptions, SettingsOptions {
   from?: string[];
-  format: 'text' | 'json';
+  format: 'text' | 'json' | 'yaml';
 }
 
 export interface AuditOptions extends SettingsOptions {
@@ -45,10 +48,17 @@ export function vettedOption(
   });
 }
 
+const CHOICES = new WeakMap<Option, readonly string[]>();
+
+/** The values that an option made by `choiceOption` takes. Any other has none. */
+export const choicesOf = (option: Option): readonly string[] => CHOICES.get(option) ?? [];
+
 export function choiceOption(flags: string, description: string, choices: readonly string[]): Option {
-  return vettedOption(flags, `${description}: ${choices.join(', ')}`, (text) =>
+  const option = vettedOption(flags, `${description}: ${choices.join(', ')}`, (text) =>
     choices.includes(text) ? undefined : `"${text}" is not known; ${suggestion(text, choices)}`,
   );
+  CHOICES.set(option, choices);
+  return option;
 }
 
 export const repeatableOption = (flags: string, description: string): Option =>
@@ -57,7 +67,7 @@ export const repeatableOption = (flags: string, description: string): Option =>
     value,
   ]);
 
-export const formatOption = (formats: readonly string[] = ['text', 'json']): Option =>
+export const formatOption = (formats: readonly string[] = ['text', 'json', 'yaml']): Option =>
   choiceOption('--format <format>', 'what to print', formats).default('text');
 
 export const configOption = (): Option =>
@@ -97,12 +107,23 @@ export function addAuditOptions(command: Command): Command {
 
 const kubeconfigOption = (): Option => new Option('--kubeconfig <file>', '(default: KUBECONFIG, or ~/.kube/config)');
 
+/** A name goes into an HTTP header, and an empty one would quietly leave the caller's own rights in force. */
+const nameProblem = (text: string): string | undefined =>
+  /^[^\p{Cc}]+$/u.test(text) ? undefined : 'it must not be empty, or hold control characters';
+
+const addImpersonationOptions = (command: Command): Command =>
+  command
+    .addOption(vettedOption('--as <user>', 'act as this user or service account', nameProblem))
+    .addOption(repeatableOption('--as-group <group>', "with --as, one of that user's groups"))
+    .addOption(vettedOption('--as-uid <uid>', "with --as, that user's UID", nameProblem));
+
 /** For a command that reads any number of clusters. */
 export function addLiveOptions(command: Command): Command {
-  return command
+  command
     .addOption(kubeconfigOption())
     .addOption(repeatableOption('--context <name>', 'a kubeconfig context, in place of the current one'))
     .addOption(new Option('--all-contexts', 'every context in the kubeconfig').conflicts('context'));
+  return addImpersonationOptions(command);
 }
 
 /** For a command that reads one cluster. */
@@ -110,12 +131,17 @@ export function addOneContextOptions(command: Command): Command {
   // It collects every value, so that a second one is refused and not silently taken.
   const context = repeatableOption('--context <name>', '');
   context.description = 'a kubeconfig context, in place of the current one';
-  return command.addOption(kubeconfigOption()).addOption(context);
+  return addImpersonationOptions(command.addOption(kubeconfigOption()).addOption(context));
 }
 
 /** The options that `explain` and `plan` share. */
 export function addOneClusterOptions(command: Command, fromDescription: string): Command {
-  const from = repeatableOption('--from <file|dir|->', fromDescription).conflicts('kubeconfig');
+  const from = repeatableOption('--from <file|dir|->', fromDescription).conflicts([
+    'kubeconfig',
+    'as',
+    'asGroup',
+    'asUid',
+  ]);
   return addOneContextOptions(command.addOption(from))
     .addOption(configOption())
     .addOption(formatOption())

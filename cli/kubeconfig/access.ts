@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import type { ServerAccess } from '../../lambda/collect/kubernetes/https-transport';
 import { InputError } from '../../lambda/model';
 import type { Io } from '../io';
+import type { LiveOptions } from '../options';
 import { runExecPlugin } from './exec-plugin';
 import { impersonationHeaders } from './impersonation';
 import { type KubeCluster, type Kubeconfig, type KubeUser, readTextFile } from './load';
@@ -37,15 +38,31 @@ function tokenSource(user: KubeUser, cluster: KubeCluster, ca: string | undefine
   return (signal) => runExecPlugin(exec, { folder, cluster: clusterInfo, io, signal });
 }
 
+type ImpersonationFlags = Pick<LiveOptions, 'as' | 'asGroup' | 'asUid'>;
+
+/** As in kubectl, each flag replaces only its own field. */
+const withImpersonation = (user: KubeUser, { as, asGroup, asUid }: ImpersonationFlags): KubeUser => ({
+  ...user,
+  as: as ?? user.as,
+  'as-groups': asGroup ?? user['as-groups'],
+  'as-uid': asUid ?? user['as-uid'],
+});
+
 /** How to reach a context's cluster. Throws an InputError if the kubeconfig does not say. */
-export function accessFor(config: Kubeconfig, contextName: string, io: Io): ServerAccess {
+export function accessFor(
+  config: Kubeconfig,
+  contextName: string,
+  io: Io,
+  flags: ImpersonationFlags = {},
+): ServerAccess {
   const wrong = (problem: string): InputError =>
     new InputError(`${config.source}: context "${contextName}" ${problem}`);
   const context = config.contexts.get(contextName);
   const cluster = config.clusters.get(context?.cluster ?? '');
   if (!cluster) throw wrong(`names the cluster "${context?.cluster ?? ''}", which is not defined`);
-  const user = context?.user ? config.users.get(context.user) : { folder: cluster.folder };
-  if (!user) throw wrong(`names the user "${context?.user ?? ''}", who is not defined`);
+  const configured = context?.user ? config.users.get(context.user) : { folder: cluster.folder };
+  if (!configured) throw wrong(`names the user "${context?.user ?? ''}", who is not defined`);
+  const user = withImpersonation(configured, flags);
 
   const server = cluster.server ?? '';
   if (!isUrl(server, /^https?:\/\//i)) throw wrong('has no server URL that starts with https://');

@@ -44,7 +44,7 @@ const user = z.object({
   'auth-provider': z.object({ name: z.string(), config: z.object({ 'id-token': text }).nullish() }).nullish(),
 });
 
-const context = z.object({ cluster: text, user: text });
+const context = z.object({ cluster: text, user: text, namespace: text });
 
 const kubeconfigFile = z.object({
   kind: z.literal('Config').nullish(),

@@ -6,7 +6,13 @@ import type { Target } from '../../lambda/run/audit-cluster';
 import type { Io } from '../io';
 import { accessFor } from './access';
 import { type Kubeconfig, loadKubeconfig } from './load';
+import { chosenNamespace, type NamespaceOptions } from '../kubectl/flags';
 import type { LiveOptions } from '../options';
+
+export interface ContextTarget extends Target {
+  /** The context's own, which kubectl takes when -n is not given. */
+  namespace?: string;
+}
 
 const EKS_ARN = /^arn:aws[\w-]*:eks:([\w-]+):(\d{12}):cluster\/([\w-]+)$/;
 
@@ -34,13 +40,28 @@ function identityOf(config: Kubeconfig, context: string, taken: ReadonlySet<stri
   return { id: `${context}#${createHash('sha256').update(mark).digest('hex').slice(0, 8)}`, name };
 }
 
-function remedyFor(kind: ClusterErrorKind, context: string): string {
+export const roleRemedy = (namespace: string): string =>
+  `Check that ${namespace} is the right namespace, or ask for the Role that "svcaudit access -n ${namespace}" prints.`;
+
+export const namespaceHint = (namespace = 'NAMESPACE'): string =>
+  `If your rights are in one namespace, use "svcaudit scan -n ${namespace}".`;
+
+function refusalRemedy(options: LiveOptions & NamespaceOptions, ofContext: string | undefined): string {
+  const namespace = chosenNamespace(options);
+  const remedy =
+    namespace === undefined
+      ? `${namespaceHint(ofContext)} For the whole cluster, bind your user to the ClusterRole that "svcaudit access" prints.`
+      : roleRemedy(namespace);
+  return options.as === undefined ? remedy : `${remedy} --as also needs your own right to impersonate.`;
+}
+
+function remedyFor(kind: ClusterErrorKind, context: string, forbidden: string): string {
   const kubectl = (...args: string[]): string => shellCommand('kubectl', '--context', context, ...args);
   const remedies: Record<ClusterErrorKind, string> = {
     unreachable: "Check the server's address in the kubeconfig, and the VPN, tunnel or proxy that leads to it.",
     untrusted: "Fetch the cluster's kubeconfig again, or correct its certificate-authority and tls-server-name.",
     unauthorized: `Sign in again, then check with: ${kubectl('auth', 'whoami')}`,
-    forbidden: 'Bind your user to the ClusterRole that "svcaudit access" prints.',
+    forbidden,
     timeout: `Allow more time with --timeout, or check that the cluster answers: ${kubectl('version')}`,
     'too-large': 'Check for a proxy before the API server that drops the "limit" parameter.',
     'bad-response': `Check that the kubeconfig leads to a healthy API server: ${kubectl('get', '--raw', '/readyz')}`,
@@ -48,19 +69,21 @@ function remedyFor(kind: ClusterErrorKind, context: string): string {
   return remedies[kind];
 }
 
-export function kubeconfigTargets(options: LiveOptions, io: Io): Target[] {
+export function kubeconfigTargets(options: LiveOptions & NamespaceOptions, io: Io): ContextTarget[] {
   const config = loadKubeconfig(options.kubeconfig, io.env);
   const taken = new Set<string>();
   return chooseContexts(config, options).map((context) => {
     // A broken context that was named is bad input. With --all-contexts it only counts as a failed cluster.
-    const access = options.allContexts ? undefined : accessFor(config, context, io);
+    const access = options.allContexts ? undefined : accessFor(config, context, io, options);
     const identity = identityOf(config, context, taken);
     taken.add(identity.id);
+    const namespace = config.contexts.get(context)?.namespace || undefined;
     return {
       identity,
       context,
-      connect: () => Promise.resolve().then(() => httpsTransport(access ?? accessFor(config, context, io))),
-      remedy: ({ kind }) => remedyFor(kind, context),
+      namespace,
+      connect: () => Promise.resolve().then(() => httpsTransport(access ?? accessFor(config, context, io, options))),
+      remedy: ({ kind }) => remedyFor(kind, context, refusalRemedy(options, namespace)),
     };
   });
 }

@@ -2,11 +2,14 @@ import { type Command, Option } from 'commander';
 import { InputError, suggestion } from '../../../lambda/model';
 import { addClusterOptions, AwsUnavailableError } from '../../fleet-options';
 import { type Io, reportIncomplete } from '../../io';
+import { namespaceOption } from '../../kubectl/flags';
 import type { SettingsOptions } from '../../options';
 import { addLiveOptions, choiceOption, configOption, loadSettings, vettedOption } from '../../options';
 import type { CheckOptions } from './check';
 import type { Direction, GrantOptions } from './grant';
 import type { AccessFormat } from './print';
+
+type PrintOptions = SettingsOptions & { format: AccessFormat; viewPolicy?: boolean; namespace?: string };
 
 const FORMATS: readonly AccessFormat[] = ['yaml', 'terraform', 'cloudformation'];
 const ROLE_ARN_SOURCE = "the output RoleArn of the auditor's stack";
@@ -53,7 +56,7 @@ function addCheckCommand(access: Command, io: Io): void {
     await reportingAwsOutage(io, checkAccess(options, settings, io));
   });
   for (const option of command.options) {
-    if (['kubeconfig', 'context', 'all-contexts'].includes(option.name())) {
+    if (['kubeconfig', 'context', 'all-contexts', 'as', 'as-group', 'as-uid'].includes(option.name())) {
       option.conflicts(['region', 'profile', 'role', 'cluster']);
     }
   }
@@ -67,16 +70,22 @@ export function addAccessCommand(program: Command, io: Io): void {
     .description('Print, grant or check the access that the auditor needs')
     .addOption(choiceOption('--format <format>', 'the file to print', FORMATS).default('yaml'))
     .addOption(viewPolicyOption())
+    .addOption(namespaceOption('print the Role that a team needs in this namespace').conflicts('viewPolicy'))
     .addOption(configOption())
     .allowExcessArguments()
     .hook('preSubcommand', (self, subcommand) => {
       const early = self.options.find((option) => self.getOptionValueSource(option.attributeName()) === 'cli');
       if (early) throw new InputError(`--${early.name()} stands before "${subcommand.name()}"; put options after it`);
     })
-    .action(async (options: SettingsOptions & { format: AccessFormat; viewPolicy?: boolean }, self: Command) => {
+    .action(async (options: PrintOptions, self: Command) => {
       const [word] = self.args;
       const known = self.commands.map((command) => command.name());
       if (word !== undefined) throw new InputError(`"access ${word}" is not a command; ${suggestion(word, known)}`);
+      if (options.namespace !== undefined) {
+        if (options.format !== 'yaml') throw new InputError('a Role is printed only as yaml');
+        io.stdout.write((await import('./print/role')).roleFile(options.namespace));
+        return;
+      }
       const { discovery } = await loadSettings(options);
       const { accessFile } = await import('./print');
       io.stdout.write(accessFile(options.format, { memberRole: discovery.roleName, viewPolicy: options.viewPolicy }));

@@ -5,8 +5,9 @@ import type { Command } from 'commander';
 import { InputError, suggestion } from '../../../lambda/model';
 import { inputsOf, type Rule } from '../../../lambda/rules/rule';
 import type { SiblingRule } from '../../../lambda/rules/sibling-rule';
-import type { Io } from '../../io';
+import { type Io, withHintsAsCalled } from '../../io';
 import { formatOption } from '../../options';
+import type { DataFormat } from '../../print-data';
 
 function pageOf({ id }: Rule | SiblingRule): Promise<string> {
   const root = dirname(createRequire(import.meta.url).resolve('svcaudit/package.json'));
@@ -29,12 +30,13 @@ export function addRulesCommand(program: Command, io: Io): void {
     .description("list the rules, or print one's page")
     .argument('[id]', "a rule's id")
     .addOption(formatOption())
-    .action(async (id: string | undefined, { format }: { format: 'text' | 'json' }) => {
+    .action(async (id: string | undefined, { format }: { format: 'text' | DataFormat }) => {
       const { ALL_RULES } = await import('../../../lambda/rules');
       const rule = ALL_RULES.find((candidate) => candidate.id === id);
       const ids = ALL_RULES.map((known) => known.id);
       if (id !== undefined && !rule) throw new InputError(`there is no rule "${id}"; ${suggestion(id, ids)}`);
-      if (format === 'text') io.stdout.write(rule ? await pageOf(rule) : table(ALL_RULES));
-      else io.stdout.write(`${JSON.stringify(rule ? describe(rule) : ALL_RULES.map(describe), undefined, 2)}\n`);
+      const { dataText } = await import('../../print-data');
+      if (format === 'text') io.stdout.write(rule ? await pageOf(rule) : withHintsAsCalled(table(ALL_RULES), io));
+      else io.stdout.write(dataText(rule ? describe(rule) : ALL_RULES.map(describe), format));
     });
 }

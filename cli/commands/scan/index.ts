@@ -1,13 +1,15 @@
 import type { Command } from 'commander';
 import pLimit from 'p-limit';
-import { type ClusterAudit, InputError } from '../../../lambda/model';
+import { type ClusterAudit, InputError, printable } from '../../../lambda/model';
 import type { Settings } from '../../../lambda/settings';
-import type { Io } from '../../io';
+import { type Io, withHintsAsCalled } from '../../io';
+import { addFileOptions } from '../../kubectl/flags';
 import { liveTargets } from '../../live';
 import { addAuditOptions, addLiveOptions, type AuditOptions, type LiveOptions, serviceCidrOption } from '../../options';
 import { withProgress } from '../../progress';
+import { addFocusOptions, focusInFiles, focusOf, type FocusOptions } from './focus';
 
-type ScanOptions = AuditOptions & LiveOptions & { serviceCidr?: string };
+type ScanOptions = AuditOptions & LiveOptions & FocusOptions & { serviceCidr?: string; filename?: string[] };
 
 async function scanFiles(paths: string[], options: ScanOptions, settings: Settings, io: Io): Promise<ClusterAudit[]> {
   const [context, another] = options.context ?? [];
@@ -16,15 +18,27 @@ async function scanFiles(paths: string[], options: ScanOptions, settings: Settin
       'files are one cluster, and are read in place of a live one; leave out --kubeconfig, --all-contexts and any second --context',
     );
   }
+  if ([options.as, options.asGroup, options.asUid].some(Boolean))
+    throw new InputError('files are read as they are; leave out --as');
+  const focus = focusOf(options, settings);
   const { readDumps } = await import('../../one-cluster/read');
   const { auditSnapshot } = await import('../../../lambda/run/audit-cluster');
   const { identity, snapshot } = await readDumps(paths, settings, io);
   // With files, a context only says which cluster they came from: for the printed commands, and for its history.
   const named = context === undefined ? identity : { ...identity, id: `files:${context}`, name: context };
-  return [auditSnapshot(named, { ...snapshot, context: context ?? snapshot.context }, settings, options.serviceCidr)];
+  return [
+    auditSnapshot(
+      named,
+      { ...snapshot, context: context ?? snapshot.context },
+      settings,
+      options.serviceCidr,
+      await focusInFiles(snapshot, focus),
+    ),
+  ];
 }
 
 async function scanLive(options: ScanOptions, settings: Settings, io: Io): Promise<ClusterAudit[]> {
+  const focus = focusOf(options, settings);
   const targets = await liveTargets(options, io);
   const { auditTarget } = await import('../../../lambda/run/audit-cluster');
   if (targets.length > 1 && settings.siblings?.tags.length) {
@@ -33,16 +47,30 @@ async function scanLive(options: ScanOptions, settings: Settings, io: Io): Promi
     );
   }
   let done = 0;
-  return withProgress(io, (show) =>
+  const audits = await withProgress(io, (show) =>
     pLimit(settings.concurrency).map(targets, async (target) => {
       const tally = (): string => (targets.length > 1 ? `${done} of ${targets.length} clusters done. ` : '');
       const onProgress = (status: string): void => show(`${tally()}${target.identity.name}: ${status}`);
       onProgress('connecting');
-      const audit = await auditTarget(target, settings, { now: io.now, serviceCidr: options.serviceCidr, onProgress });
+      const audit = await auditTarget(target, settings, {
+        now: io.now,
+        serviceCidr: options.serviceCidr,
+        focus,
+        onProgress,
+      });
       done += 1;
       return audit;
     }),
   );
+  // A cluster that refuses everything says this in its error. One that shows its Nodes or Namespaces has no error.
+  const refusing = audits.findIndex(({ unread }) =>
+    unread.some(({ input, cause }) => input === 'services' && cause === 'forbidden'),
+  );
+  if (refusing >= 0) {
+    const { namespaceHint } = await import('../../kubeconfig/targets');
+    io.stderr.write(withHintsAsCalled(`${printable(namespaceHint(targets[refusing]?.namespace))}\n`, io));
+  }
+  return audits;
 }
 
 export function addScanCommand(program: Command, io: Io): void {
@@ -51,7 +79,9 @@ export function addScanCommand(program: Command, io: Io): void {
     .description('audit a live cluster, or dumps of one')
     .argument('[paths...]', 'files or folders of one cluster, or - for standard input; with none, a live cluster')
     .addOption(serviceCidrOption('the service range, for a cluster that does not show it'));
-  addAuditOptions(addLiveOptions(command)).action(async (paths: string[], options: ScanOptions) => {
+  addFocusOptions(addFileOptions(command, 'the same as a path'));
+  addAuditOptions(addLiveOptions(command)).action(async (given: string[], options: ScanOptions) => {
+    const paths = [...given, ...(options.filename ?? [])];
     const { auditAndDeliver } = await import('../../deliver');
     await auditAndDeliver(options, io, async (settings) => ({
       clusters: await (paths.length > 0 ? scanFiles(paths, options, settings, io) : scanLive(options, settings, io)),

@@ -2,8 +2,9 @@ import { writeFile } from 'node:fs/promises';
 import type { Command } from 'commander';
 import { describeInput, INPUT_NAMES } from '../../../lambda/inputs';
 import type { Snapshot } from '../../../lambda/inputs/snapshot';
-import { ClusterError, describeFileError } from '../../../lambda/model';
+import { ClusterError, describeFileError, listOf } from '../../../lambda/model';
 import { type Io, printError, reportIncomplete } from '../../io';
+import { addNamespaceOptions, chosenNamespace, type NamespaceOptions } from '../../kubectl/flags';
 import { liveTarget, readLive } from '../../live';
 import {
   addOneContextOptions,
@@ -14,12 +15,16 @@ import {
   timeoutOption,
 } from '../../options';
 
-async function capture(options: LiveOptions & SettingsOptions, io: Io): Promise<Snapshot | undefined> {
+type SnapshotOptions = LiveOptions & SettingsOptions & NamespaceOptions;
+
+async function capture(options: SnapshotOptions, io: Io): Promise<Snapshot | undefined> {
   const settings = await loadSettings(options);
   const target = await liveTarget(options, io);
   const { wantedInputs } = await import('../../../lambda/engine/enabled-rules');
+  const namespace = chosenNamespace(options);
+  const scope = namespace === undefined ? undefined : { namespaces: [namespace] };
   try {
-    return { ...(await readLive(target, wantedInputs(settings), settings, io)), cluster: target.identity };
+    return { ...(await readLive(target, wantedInputs(settings), settings, io, scope)), cluster: target.identity };
   } catch (error) {
     if (!(error instanceof ClusterError)) throw error;
     reportIncomplete(io, `${target.identity.name} could not be read: ${error.message}. ${target.remedy(error)}`);
@@ -36,12 +41,17 @@ async function save(snapshot: Snapshot, file: string, io: Io): Promise<void> {
     });
   }
   const { isAwaited } = await import('../../../lambda/engine/coverage');
+  const { isLackedIn } = await import('../../../lambda/engine/focus');
+  const [namespace] = snapshot.readFor ?? [];
+  const beyond: string[] = [];
   for (const name of INPUT_NAMES) {
     const input = snapshot.inputs[name];
     if (input?.state !== 'unavailable') continue;
     const tell = isAwaited(snapshot, name) ? printError : reportIncomplete;
-    tell(io, `${describeInput(name)} could not be read: ${input.reason}`);
+    if (namespace !== undefined && !isLackedIn(snapshot, namespace, name)) beyond.push(describeInput(name));
+    else tell(io, `${describeInput(name)} could not be read: ${input.reason}`);
   }
+  if (beyond.length > 0) printError(io, `not seen beyond the namespace: ${listOf(beyond)}`);
 }
 
 export function addSnapshotCommand(program: Command, io: Io): void {
@@ -49,10 +59,11 @@ export function addSnapshotCommand(program: Command, io: Io): void {
     .command('snapshot')
     .description('Save what the rules read of a live cluster, for "scan" to audit later')
     .argument('[file]', 'where to write it; - is standard output', '-');
+  addNamespaceOptions(command, 'only what "scan -n" reads for this namespace', 'every namespace (the default)');
   addOneContextOptions(command)
     .addOption(configOption())
     .addOption(timeoutOption())
-    .action(async (file: string, options: LiveOptions & SettingsOptions) => {
+    .action(async (file: string, options: SnapshotOptions) => {
       const snapshot = await capture(options, io);
       if (snapshot) await save(snapshot, file, io);
     });

@@ -8,11 +8,11 @@ import { openStore } from '../../../lambda/publish/open-store';
 import { loadLastResults } from '../../../lambda/publish/previous-runs';
 import { changeSnoozes, loadSnoozes } from '../../../lambda/publish/snoozes';
 import type { Store } from '../../../lambda/publish/store';
-import { jsonOf } from '../../../lambda/report/formats/json';
 import { faultsNamed, faultsOpen } from '../../../lambda/report/snoozes/choose';
 import { endableIds, findingsUnder, withoutFindings, withSnooze } from '../../../lambda/report/snoozes/edit';
 import { isExpired } from '../../../lambda/settings/audit';
 import { type Io, printError } from '../../io';
+import { type DataFormat, dataText } from '../../print-data';
 import { noRunIn, type StoreOptions } from '../../store-options';
 import { authorOf } from './author';
 import { listed } from './list';
@@ -24,7 +24,7 @@ export interface SnoozeOptions extends StoreOptions {
   until?: string;
   list?: boolean;
   end?: string;
-  format: 'text' | 'json';
+  format: 'text' | DataFormat;
 }
 
 /** What a command has to say, in each format. */
@@ -98,5 +98,5 @@ export async function snooze(ids: string[], options: SnoozeOptions, io: Io): Pro
   let answer: Answer;
   if (options.list) answer = await list(store, options, io);
   else answer = options.end === undefined ? await add(ids, store, options, io) : await end(options.end, store, options);
-  io.stdout.write(options.format === 'json' ? `${jsonOf(answer.json, 2)}\n` : answer.text);
+  io.stdout.write(options.format === 'text' ? answer.text : dataText(answer.json, options.format));
 }

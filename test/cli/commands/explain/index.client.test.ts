@@ -178,7 +178,8 @@ test("shows the Service's own warnings", async () => {
 });
 
 test.each([
-  ['web-0', '"web-0" is not NAMESPACE/NAME, such as default/web-0'],
+  ['web-0', '--client: there is no live Pod shop/web-0'],
+  ['a/b/c', '"a/b/c" names no Pod'],
   ['front/web', '--client: there is no live Pod front/web; did you mean "web-0"?'],
 ])('--client %s is a wrong call', async (client, message) => {
   expect(await explain({}, 'shop/cart', '--client', client)).toMatchObject({

@@ -32,7 +32,7 @@ test('a missing default/kubernetes is a break, not a typing error', async () => 
 });
 
 test.each([
-  ['cart', '"cart" is not NAMESPACE/NAME, such as default/cart'],
+  ['shop/cart/web', '"shop/cart/web" names no Service; give one as cart, svc/cart'],
   ['shop/carts', 'there is no Service shop/carts; did you mean "shop/cart"?'],
   ['default/cart', 'shop/cart'],
 ])('%s is a wrong call', async (name, message) => {

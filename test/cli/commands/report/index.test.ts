@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parse } from 'yaml';
 import { FORMATS } from '../../../../cli/options';
 import { cluster, fault } from '../../../support/audits';
 import { svcaudit } from '../../../support/cli';
@@ -15,6 +16,7 @@ test.each(FORMATS)('%s is what the run printed, and the store stays as it is', a
   const before = contentsOf(folder());
   const { status, stdout } = await svcaudit(['report', '--store', folder(), '--format', format]);
   if (format === 'json') expect(JSON.parse(stdout)).toEqual(JSON.parse(scan.stdout));
+  else if (format === 'yaml') expect(parse(stdout)).toEqual(parse(scan.stdout));
   else if (format === 'html') expect(stdout).toMatch(/^<!doctype html>.*wrong-port/is);
   else expect(stdout).toBe(scan.stdout);
   expect([status, contentsOf(folder())]).toEqual([0, before]);
