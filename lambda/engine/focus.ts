@@ -1,6 +1,13 @@
 // An audit of a part of a cluster: one namespace, the objects with some labels, or some rules.
 import { matchesLabelSelector } from '../analysis/workloads/labels';
-import { describeInput, type InputName, type KubeObject, type LabelSelector, RESOURCE_INPUTS } from '../inputs';
+import {
+  describeInput,
+  INPUT_NAMES,
+  type InputName,
+  type KubeObject,
+  type LabelSelector,
+  RESOURCE_INPUTS,
+} from '../inputs';
 import { itemsOf, type Snapshot } from '../inputs/snapshot';
 import { type ClusterAudit, namespaceOf, qualifiedName, suggestion, unique, type UnreadInput } from '../model';
 import type { Fault } from '../rules/rule';
@@ -82,7 +89,9 @@ export function lacksInFocus(
     (inputs.length > 0 ? inputs.some(isLackedInside) : !isOfCluster);
   const inside = unread.filter(({ input }) => isLackedInside(input as InputName));
   const others = namespacesRead(snapshot, 'services') === undefined ? [] : ['other namespaces'];
-  const unseen = unread.filter((each) => !inside.includes(each)).map(({ input }) => describeInput(input));
+  const beyond = INPUT_NAMES.filter((name) => unread.some(({ input }) => input === name) && !isLackedInside(name));
+  // A line has room for few, and Nodes are what a reader would miss most.
+  const unseen = beyond.toSorted((a, b) => Number(b === 'nodes') - Number(a === 'nodes')).map(describeInput);
   const unconfirmed = shortfalls.flatMap(({ rule, withheld }) =>
     withheld ? `${rule} on ${qualifiedName(withheld.object)}` : [],
   );

@@ -32,7 +32,7 @@ function subjectOf({ namespace, selector, rules }: Focus): string {
 
 function ofRest(clusters: ClusterReport[], focus: Focus): Unchecked {
   const { unseen = [], unconfirmed = [] } = focus;
-  const title = `All but ${subjectOf(focus)}${unseen.length > 0 ? `. Not seen: ${listOf(unseen, 3)}` : ''}`;
+  const title = `All but ${subjectOf(focus)}${unseen.length > 0 ? `. Not seen: ${listOf(unseen, 2)}` : ''}`;
   const detail =
     unconfirmed.length > 0 ? `What was not seen would confirm or clear these: ${listOf(unconfirmed, 10)}.` : '';
   return { kind: 'not-collected', title, detail, clusters };

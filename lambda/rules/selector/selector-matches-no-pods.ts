@@ -66,6 +66,11 @@ export const selectorMatchesNoPods = defineRule({
   *check(cluster) {
     const { about } = cluster;
     for (const service of cluster.services.filter(hasSelector)) {
+      // The search for a near miss is costly, and every Service of an unread namespace would look empty.
+      if (about.origin === 'live' && !about.saw('pods', service.namespace)) {
+        yield { lacks: ['pods'], namespace: service.namespace };
+        continue;
+      }
       const empty = emptySelectorOf(cluster, service);
       if (!empty) continue;
       const { miss, workload, hasTypo } = empty;
