@@ -103,7 +103,7 @@ describe.each(VERSIONS)('on %s', (version) => {
     expect(auditor).toMatchObject({ status: 0, stdout: expect.stringMatching(/lab +yes +yes +everything/) });
     expect(auditor?.stdout).toContain('As the user of the context lab, from this machine');
     expect(nobody).toMatchObject({ status: 3, stdout: expect.stringMatching(/lab +yes +yes +0 of \d+ inputs/) });
-    expect(nobody?.stdout).toContain('Bind your user to the ClusterRole');
+    expect(nobody?.stdout.replace(/\s+/g, ' ')).toContain('bind your user to the ClusterRole');
     expect(stranger).toMatchObject({ status: 3, stdout: expect.stringMatching(/lab +yes +NO +-/) });
   });
 

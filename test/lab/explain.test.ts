@@ -32,7 +32,7 @@ test.each([
 ])('every link of %s holds', async (name) => {
   const { status, chain } = await live(name);
   expect(chain.filter((link) => link.status !== 'ok')).toEqual([]);
-  expect([status, chain.length]).toEqual([0, 10]);
+  expect([status, chain.length]).toEqual([0, 11]);
 });
 
 test('a policy as the API server stores it stops one client, and admits another', async () => {
@@ -52,6 +52,27 @@ test.each([
   ['monitoring/no-selector', 'endpoints'],
 ])('%s breaks at its %s, however young the fault', async (name, link) => {
   expect((await live(name)).breaksAt).toBe(link);
+});
+
+test('Pods are listed in all namespaces only for a selector that may be meant for Pods elsewhere', async () => {
+  const countLists = async () => {
+    const metrics = await plane.kubectl(['get', '--raw', '/metrics']);
+    return Number(
+      /^apiserver_request_total\{code="200".*resource="pods",scope="cluster".*verb="LIST".*\} (\d+)/m.exec(
+        metrics,
+      )?.[1] ?? 0,
+    );
+  };
+  const before = await countLists();
+  for (const name of ['shop/cart', 'monitoring/typo', 'apps/idle']) await live(name);
+  expect(await countLists()).toBe(before);
+
+  const [stray, astray] = [pod('apps/stray-0', { labels: { strayed: 'yes' } }), ref('Service', 'shop/astray')];
+  await plane.api.createAll([stray, { ...astray, spec: { selector: { strayed: 'yes' }, ports: [{ port: 80 }] } }]);
+  const { status, chain } = await live('shop/astray');
+  await plane.api.delete(astray);
+  expect([status, JSON.stringify(chain)]).toEqual([1, expect.stringContaining('apps/stray-0')]);
+  await waitFor('the list to be counted', async () => (await countLists()) > before);
 });
 
 test('a saved snapshot is explained as the live cluster is', async () => {

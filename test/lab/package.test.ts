@@ -1,8 +1,20 @@
 // The package as its users get it. Only this file reaches the npm registry, for what the local cache lacks.
 import { cpSync, existsSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { labSize, output, PROJECT_ROOT, run, tempDir } from './support';
+import {
+  type ControlPlane,
+  kubernetesPrograms,
+  ref,
+  scenarios,
+  startControlPlane,
+  waitFor,
+  labSize,
+  output,
+  PROJECT_ROOT,
+  run,
+  tempDir,
+} from './support';
 
 const manifest = JSON.parse(readFileSync(join(PROJECT_ROOT, 'package.json'), 'utf8'));
 // An install from git fetches and builds everything once more, which takes minutes.
@@ -87,6 +99,110 @@ describe.each(FOLDERS)('the command, from the %s package', (folder) => {
     const shipped = (path: string) => readFileSync(at(folder, 'node_modules/svcaudit', path), 'utf8');
     expect(shipped('schemas/report.schema.json')).toContain('schemaVersion');
     expect(shipped('dist/lambda/auditor/THIRD-PARTY-NOTICES.txt')).toMatch(/@aws-sdk\/client-eks [^]*Apache License/);
+  });
+});
+
+describe('a developer with a Role in one namespace', () => {
+  let plane: ControlPlane;
+  let PATH: string;
+  let developer: string;
+  const shell = (command: string, KUBECONFIG = developer) =>
+    run('bash', ['-c', command], { ...inFolder('packed'), env: { ...env, PATH, KUBECONFIG, KUBECACHEDIR: plane.dir } });
+  const asAdmin = (command: string) => shell(command, plane.kubeconfig());
+  const clusterIn = ({ stdout }: { stdout: string }) => JSON.parse(stdout).clusters[0];
+  const names = (findings: { object: { namespace: string; name: string } }[]) =>
+    findings.map(({ object }) => `${object.namespace}/${object.name}`).sort();
+  const oneLine = (text: string) => text.replace(/\s+/g, ' ');
+
+  beforeAll(async () => {
+    plane = await startControlPlane();
+    await scenarios.healthy(plane);
+    await scenarios.endpointsStayEmpty(plane);
+    PATH = [at('packed/node_modules/.bin'), await kubernetesPrograms(plane.version), env.PATH].join(delimiter);
+    developer = plane.kubeconfig({ token: plane.tokens.nobody });
+    const granted = await asAdmin(`set -e; for team in shop monitoring; do
+      svcaudit access -n $team | kubectl apply -f -
+      kubectl -n $team create rolebinding svcaudit --role svcaudit --user nobody
+    done`);
+    expect(granted).toMatchObject({ status: 0 });
+    await shell('kubectl config set-context --current --namespace monitoring');
+    await waitFor('the binding', async () => (await shell('kubectl get services')).status === 0);
+  }, 300_000);
+  afterAll(() => plane.stop());
+
+  test('is led from a refused scan to -n, in the words that were typed', async () => {
+    const refused = await shell('kubectl svcaudit scan');
+    expect(refused.status).toBe(3);
+    expect(oneLine(refused.stdout)).toContain('"kubectl svcaudit scan -n monitoring"');
+    const elsewhere = await shell('svcaudit scan -n apps');
+    expect([elsewhere.status, oneLine(elsewhere.stdout)]).toEqual([3, expect.stringContaining('access -n apps')]);
+  });
+
+  test('passes a healthy namespace, and is told in one line what was not seen', async () => {
+    const { status, stdout } = await shell('kubectl svcaudit --context lab scan -nshop --grace 0s');
+    expect(stdout).toMatch(
+      /Not checked\n- All but the namespace shop\. Not seen: other namespaces, .*\n\nNo findings in/,
+    );
+    expect(status).toBe(0);
+  });
+
+  test('sees what an admin sees of it, live, through --as and in a snapshot', async () => {
+    const scan = 'svcaudit scan --grace 0s -o=json';
+    const [own, whole, impersonated, saved] = [
+      await shell(`${scan} -n monitoring`),
+      await asAdmin(`${scan} -A`),
+      await asAdmin(`${scan} -n monitoring --as nobody --as-group staff --as-uid 3`),
+      await shell(`set -o pipefail; svcaudit snapshot -n monitoring >own.json && ${scan} -f - <own.json`),
+    ].map(clusterIn);
+    expect(names(own.findings)).toContain('monitoring/typo');
+    expect(names(own.findings)).toEqual(names(whole.findings).filter((name) => name.startsWith('monitoring/')));
+    for (const other of [impersonated, saved])
+      expect([names(other.findings), other.focus, other.status]).toEqual([names(own.findings), own.focus, 'complete']);
+  });
+
+  test('explains a Service by its name, its DNS name and its ClusterIP', async () => {
+    const broken = await shell('kubectl svcaudit explain svc/typo');
+    expect(broken).toMatchObject({ status: 1, stdout: expect.stringContaining('The chain breaks at: Selector') });
+    const { spec } = await plane.api.get(ref('Service', 'shop/cart'));
+    for (const name of ['cart.shop.svc.cluster.local', `${spec.clusterIP} -n shop`]) {
+      const healthy = await shell(`svcaudit explain ${name}`);
+      expect(healthy).toMatchObject({ status: 0, stdout: expect.stringMatching(/^Service shop\/cart[^]*No break/) });
+    }
+    expect(await shell('svcaudit explain apps/idle')).toMatchObject({ status: 3, stdout: '' });
+  });
+
+  test('resolves a mended fault in a store, and nothing that was not asked for', async () => {
+    const scan = 'svcaudit scan --grace 0s -o json --out store';
+    const before = clusterIn(await asAdmin(scan));
+    const ofShop = await shell(`${scan} -n shop`);
+    expect([ofShop.status, clusterIn(ofShop).resolved]).toEqual([0, []]);
+    expect(names(clusterIn(ofShop).findings)).toEqual(names(before.findings));
+
+    await plane.kubectl(['-n', 'monitoring', 'set', 'selector', 'service', 'typo', 'app=operator']);
+    expect(clusterIn(await shell(`${scan} -n monitoring --rule 'target-*'`)).resolved).toEqual([]);
+    expect(names(clusterIn(await shell(`${scan} -n monitoring`)).resolved)).toEqual(['monitoring/typo']);
+  });
+
+  test('finds a typo with rights to Services and Pods alone, and is never told that all is well', async () => {
+    await plane.kubectl(['-n', 'shop', 'create', 'role', 'least', '--verb=list', '--resource=services,pods']);
+    await plane.kubectl(['-n', 'shop', 'create', 'rolebinding', 'least', '--role=least', '--user=junior']);
+    await waitFor('the binding', async () => (await asAdmin('kubectl -n shop get pods --as junior')).status === 0);
+    const scan = () => asAdmin('svcaudit --as junior -n shop scan --grace 0s');
+    expect(await scan()).toMatchObject({ status: 3, stdout: expect.stringContaining('svcaudit access -n shop') });
+    const { spec } = await plane.api.get(ref('Service', 'shop/cart'));
+    const selector = Object.fromEntries(
+      Object.entries<string>(spec.selector).map(([key, value]) => [key, `${value}t`]),
+    );
+    await plane.kubectl(['-n', 'shop', 'patch', 'service', 'cart', '-p', JSON.stringify({ spec: { selector } })]);
+    expect(await scan()).toMatchObject({ status: 1, stdout: expect.stringContaining('selector-matches-no-pods') });
+  });
+
+  test('has completion in bash, and through kubectl', async () => {
+    const typed = 'svcaudit scan --rule=no-re';
+    const inBash = await shell(`source <(svcaudit completion bash); COMP_LINE='${typed}' COMP_POINT=${typed.length}
+      _svcaudit svcaudit no-re =; echo "\${COMPREPLY[@]}"`);
+    expect(inBash.stdout).toBe('no-ready-endpoints\n');
+    expect((await shell('kubectl __complete svcaudit expl')).stdout).toBe('explain\n:4\n');
   });
 });
 
