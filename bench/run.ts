@@ -1,22 +1,28 @@
-// npm run bench -- [--scale 0.1] [NAME...]
+// npm run bench -- [--scale 0.1] [--shape GLOB] [NAME...]
 import { cpus, loadavg, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import '../test/support/offline';
 import { growth } from './growth';
 import { publish } from './publish';
 import { scan } from './scan';
+import { shapes } from './shapes';
 
 /** Each gives its results as Markdown. At scale 1 it has the size that the docs state. */
-const BENCHMARKS: Record<string, (scale: number) => Promise<string>> = { scan, growth, publish };
+const BENCHMARKS: Record<string, (scale: number) => Promise<string>> = {
+  scan,
+  growth,
+  shapes: (scale) => shapes(scale, values.shape),
+  publish,
+};
 
 const { values, positionals } = parseArgs({
-  options: { scale: { type: 'string', default: '1' } },
+  options: { scale: { type: 'string', default: '1' }, shape: { type: 'string', multiple: true } },
   allowPositionals: true,
 });
 const scale = Number(values.scale);
 const known = Object.keys(BENCHMARKS);
 if (!(scale > 0 && scale <= 1) || positionals.some((name) => !known.includes(name))) {
-  console.error(`Usage: npm run bench -- [--scale FRACTION] [${known.join('] [')}]`);
+  console.error(`Usage: npm run bench -- [--scale FRACTION] [--shape GLOB] [${known.join('] [')}]`);
   process.exit(2);
 }
 

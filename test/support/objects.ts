@@ -17,7 +17,7 @@ export function object(kind: string, id: string, { metadata, ...body }: Json = {
 }
 
 let serial = 0;
-const nextHost = () => `${100 + Math.floor(++serial / 250)}.${(serial % 250) + 1}`;
+const nextHost = () => `${100 + (Math.floor(++serial / 250) % 156)}.${(serial % 250) + 1}`;
 const familyOf = (ip: string) => (ip.includes(':') ? 'IPv6' : 'IPv4');
 
 export function service(id: string, { metadata, status, ips, ...spec }: Json = {}) {
