@@ -1,4 +1,5 @@
 // The publish step on a large fleet: a first night, and a second on which a tenth of the findings have changed.
+// A fifth of that fleet is then published with few settings, and with many.
 import { createHash } from 'node:crypto';
 import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -18,6 +19,42 @@ const CHANGED_EACH = 2;
 const COVERAGE = { rules: RULES.map(({ id }) => id), inputs: [...INPUT_NAMES] };
 
 const hash = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 20);
+
+const FORMATS = ['text', 'json', 'chat'];
+
+const TEN_ROUTES = Array.from({ length: 10 }, (_, team) => ({
+  name: `team-${team}`,
+  format: FORMATS[team % FORMATS.length],
+  ...(team % 2 ? { tags: { team: `team-${team}` } } : { namespaces: [`team-${team}-*`] }),
+}));
+
+/** Half choose a hundredth of the clusters, and half a 160th of the namespaces. */
+const MANY_ROUTES = Array.from({ length: 200 }, (_, nth) => ({
+  name: `route-${nth}`,
+  format: FORMATS[nth % FORMATS.length],
+  when: 'always',
+  ...(nth < 100
+    ? { tags: { unit: `unit-${nth}` } }
+    : { namespaces: [`team-${nth % 10}-${Math.floor(nth / 10) - 10}*`] }),
+}));
+
+const MANY_SUPPRESSIONS = Array.from({ length: 300 }, (_, nth) => ({
+  reason: 'Known',
+  ...[{ cluster: `*-${nth}`, rule: 'selector-*' }, { namespace: `sandbox-${nth}-*` }, { tags: { unit: `*-${nth}` } }][
+    nth % 3
+  ],
+}));
+
+interface Variant {
+  name: string;
+  settings: { notify: { routes: object[] }; suppress?: object[] };
+}
+
+const USUAL: Variant = { name: '10 routes', settings: { notify: { routes: TEN_ROUTES } } };
+const LONG_SETTINGS: Variant[] = [
+  { name: '300 `suppress` entries', settings: { ...USUAL.settings, suppress: MANY_SUPPRESSIONS } },
+  { name: '200 routes', settings: { notify: { routes: MANY_ROUTES } } },
+];
 
 function finding(clusterName: string, index: number): AuditFinding {
   const id = hash(`${clusterName} ${index}`);
@@ -71,7 +108,7 @@ function storeResults(folder: string, number: number, clusters: number): string 
     };
     const audit = cluster(name, findings, {
       account: `${111122220000 + (index % 500)}`,
-      tags: { team: `team-${index % 10}` },
+      tags: { team: `team-${index % 10}`, unit: `unit-${index % 100}` },
       network,
       coverage: COVERAGE,
     });
@@ -82,46 +119,51 @@ function storeResults(folder: string, number: number, clusters: number): string 
   return run.runId;
 }
 
-export async function publish(scale: number): Promise<string> {
-  const clusters = Math.ceil(5000 * scale);
+/** Publishes two nights, and gives the cost and the table's row of each. */
+async function publishNights(clusters: number, { name, settings }: Variant) {
   const { path, remove } = tempDir();
-  const rows: string[][] = [];
-
-  async function publishNight(number: number, name: string, resolved: number) {
-    say(`Publishing: ${name}`);
-    const runId = storeResults(join(path, 'store'), number, clusters);
+  async function publishNight(number: number, resolved: number) {
+    say(`Publishing: ${count(clusters)} clusters, ${name}, night ${number}`);
+    const runId = storeResults(path, number, clusters);
+    const command = [process.execPath, join(ROOT, BUILT, 'publish-step.js'), path, runId, JSON.stringify(settings)];
     let sizes: string[] = [];
-    const cost = await measure(
-      [process.execPath, join(ROOT, BUILT, 'publish-step.js'), join(path, 'store'), runId],
-      (stdout) => {
-        const result = JSON.parse(stdout) as TrendPoint & { files: string[]; messages: number };
-        const isWhole = result.high + result.medium + result.low === clusters * FINDINGS_EACH && result.messages === 11;
-        if (!isWhole || result.resolved !== resolved) throw new Error(`The publish step gave ${stdout}`);
-        sizes = result.files.map((file) => count(statSync(file).size / 2 ** 20));
-      },
-    );
-    rows.push([name, count(clusters), count(clusters * FINDINGS_EACH), ...costCells(cost), ...sizes]);
-    return cost;
-  }
-
-  try {
-    await bundle(BUILT, {
-      entryPoints: ['bench/publish-step.ts'],
-      format: 'esm',
-      banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+    const cost = await measure(command, (stdout) => {
+      const result = JSON.parse(stdout) as TrendPoint & { files: string[]; messages: number };
+      const isWhole = result.high + result.medium + result.low === clusters * FINDINGS_EACH;
+      const isTold = result.messages === settings.notify.routes.length + 1;
+      if (!isWhole || !isTold || result.resolved !== resolved) throw new Error(`The publish step gave ${stdout}`);
+      sizes = result.files.map((file) => count(statSync(file).size / 2 ** 20));
     });
-    await publishNight(1, 'First night', 0);
-    const { wall, megabytes } = await publishNight(2, 'Compared with the first', clusters * CHANGED_EACH);
-    const costs = table(
-      ['Publish', 'Clusters', 'Findings', ...COST_COLUMNS, 'report.json, MB', 'report.html, MB'],
-      rows,
-    );
-    const targets = targetTable([
-      ['Seconds, with a previous run', wall, 60],
-      ['MB, with a previous run', megabytes, 1000],
-    ]);
-    return `${costs}\n\n${targets}`;
+    const fleet = [count(clusters), count(clusters * FINDINGS_EACH)];
+    return { cost, row: [name, String(number), ...fleet, ...costCells(cost), ...sizes] };
+  }
+  try {
+    return { first: await publishNight(1, 0), second: await publishNight(2, clusters * CHANGED_EACH) };
   } finally {
     await remove();
   }
+}
+
+export async function publish(scale: number): Promise<string> {
+  await bundle(BUILT, {
+    entryPoints: ['bench/publish-step.ts'],
+    format: 'esm',
+    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+  });
+  const { first, second } = await publishNights(Math.ceil(5000 * scale), USUAL);
+  const fifth = Math.ceil(1000 * scale);
+  const usual = (await publishNights(fifth, USUAL)).second;
+  const long = [];
+  for (const variant of LONG_SETTINGS) long.push((await publishNights(fifth, variant)).second);
+
+  const costs = table(
+    ['Settings', 'Night', 'Clusters', 'Findings', ...COST_COLUMNS, 'report.json, MB', 'report.html, MB'],
+    [first, second, usual, ...long].map(({ row }) => row),
+  );
+  const targets = targetTable([
+    ['Seconds, with a previous run', second.cost.wall, 60],
+    ['MB, with a previous run', second.cost.megabytes, 1000],
+    ['Times the CPU with long settings', Math.max(...long.map(({ cost }) => cost.cpu)) / usual.cost.cpu, 2.5],
+  ]);
+  return `${costs}\n\n${targets}`;
 }
