@@ -1,5 +1,5 @@
 import { pipeline, Readable } from 'node:stream';
-import { createGunzip } from 'node:zlib';
+import { createGunzip, type Gunzip } from 'node:zlib';
 import { describeFileError } from '../../../model';
 import { decodeChunks } from '../../../model/decode';
 import { LIMITS, MB } from '../limits';
@@ -28,11 +28,22 @@ async function withHead(bytes: Bytes): Promise<[Buffer, AsyncIterable<Buffer>]> 
   return [head, whole()];
 }
 
+async function* withinRatio(gunzip: Gunzip): AsyncGenerator<Buffer> {
+  const { ratio, from } = LIMITS.unzipping;
+  let size = 0;
+  for await (const chunk of gunzip as AsyncIterable<Buffer>) {
+    size += chunk.length;
+    if (size > from && size > gunzip.bytesWritten * ratio)
+      throw new FileProblem(`unzips to over the limit of ${ratio} times its size; if it is a dump, unzip it first`);
+    yield chunk;
+  }
+}
+
 async function unzipped(bytes: Bytes): Promise<[Buffer, AsyncIterable<Buffer>]> {
   const [head, whole] = await withHead(bytes);
   if (head[0] !== 0x1f || head[1] !== 0x8b) return [head, whole];
   // An error reaches the reader through the last stream, so the callback has nothing to do.
-  return withHead(pipeline(Readable.from(whole), createGunzip({ chunkSize: 65_536 }), () => undefined));
+  return withHead(withinRatio(pipeline(Readable.from(whole), createGunzip({ chunkSize: 65_536 }), () => undefined)));
 }
 
 function isArchive(head: Buffer): boolean {
@@ -65,8 +76,12 @@ export async function* textChunks(bytes: Bytes): AsyncGenerator<string, void> {
     const [head, whole] = await unzipped(bytes);
     if (isArchive(head)) throw new FileProblem('is an archive; unpack it and give the folder');
     let afterReturn = false;
+    let blank = 0;
     for await (const text of decodeChunks(head, withinSizeLimit(whole))) {
       if (text === '') continue;
+      blank = /\S/.test(text) ? 0 : blank + text.length;
+      if (blank > LIMITS.blank)
+        throw new FileProblem(`has over the limit of ${LIMITS.blank / MB} MB of blank lines in a row`);
       const fresh = afterReturn && text.startsWith('\n') ? text.slice(1) : text;
       afterReturn = text.endsWith('\r');
       yield fresh.replace(/\r\n?/g, '\n').replaceAll('\ufeff', '').replaceAll('\u00a0', ' ');

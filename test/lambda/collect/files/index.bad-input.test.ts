@@ -9,6 +9,8 @@ import { caseObjects, caseText, json, list, readFolder, readStdin, refusal } fro
 
 const HEAD = 'apiVersion: v1\nkind: Service\nmetadata:\n  name: web\n';
 const dump = caseText('endpoints-frozen');
+/** Gzip files can be joined, so these 2 MB unzip to 2,000. */
+const BOMB = Buffer.concat(Array<Buffer>(2000).fill(gzipSync(Buffer.alloc(2 ** 20, '\n'))));
 const laughs = Array.from({ length: 12 }, (_, n) => `a${n + 1}: &a${n + 1} [${`*a${n},`.repeat(9)}]\n`).join('');
 
 test.each<[string, string | Buffer, string]>([
@@ -40,6 +42,12 @@ test.each<[string, string | Buffer, string]>([
   ],
   ['cut gzip', gzipSync(dump).subarray(0, 900), 'x: the gzip data is cut short'],
   ['damaged gzip', gzipSync(dump).fill(7, 12, 60), 'x: the gzip data is damaged'],
+  ['a gzip bomb of blank lines', BOMB, 'x: unzips to over the limit of 400 times its size; if it is a dump, unzip it'],
+  [
+    'blank lines without end',
+    Buffer.alloc(LIMITS.blank + 2 ** 20, ' '.repeat(99) + '\n'),
+    'x: has over the limit of 16 MB of blank lines',
+  ],
   ['a tar archive', gzipSync(`${'a'.padEnd(257, '\0')}ustar`), 'x: is an archive; unpack it'],
   ['a picture', Buffer.from('89504e470d0a1a0a0000000d', 'hex'), 'x: it holds NUL characters, so it is not text'],
   ['UTF-16 with no mark', Buffer.from(HEAD, 'utf16le'), 'or is UTF-16 without a byte-order mark; save it as UTF-8'],
