@@ -117,7 +117,10 @@ export const CROWD_SHAPES: Record<string, Shape & { rule: RuleId }> = {
   },
   'services-on-two-workloads': {
     rule: 'selector-too-broad',
-    ...onOneSetOfPods((size) => [podOf('shop/shop', 'Deployment', UNSCHEDULED), ...replicas(size, UNSCHEDULED, 'job')]),
+    ...onOneSetOfPods((size) => [
+      podOf('shop/shop', 'Deployment', UNSCHEDULED),
+      ...replicas(size, { ...UNSCHEDULED, metadata: ownedBy('Job', 'batch') }, 'batch'),
+    ]),
   },
   'selectorless-like-one-workload': {
     rule: 'selectorless-no-endpoints',

@@ -32,6 +32,7 @@ export function linkCauses(suspects: readonly Suspect[]): Map<string, string> {
 
 /** Holds back a fault that was inferred from others, when too few of those are left to bear it out. */
 export function withoutBaselessInferences(judgement: Judgement): Judgement {
+  if (!judgement.suspects.some(({ rule }) => rule.leastConsequences)) return judgement;
   const links = linkCauses(judgement.suspects);
   const isBaseless = ({ id, rule: { leastConsequences = 0 } }: Suspect): boolean =>
     leastConsequences > 0 &&

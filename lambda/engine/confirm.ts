@@ -1,7 +1,7 @@
 // Lists are not taken at one instant, so a fault that rests on two of them is believed only if a later reading shows it too.
 import { type InputName, isResourceInput, RESOURCES } from '../inputs';
 import type { Reread, Snapshot } from '../inputs/snapshot';
-import { groupByEach, unique } from '../model';
+import { groupByEach, perLongList, unique } from '../model';
 import { inputsOf } from '../rules/rule';
 import { inputOf, isNamespaced } from './cluster';
 import { judge, type Judgement, type Reading, type Suspect } from './judge';
@@ -20,7 +20,7 @@ export function rereadsFor(suspects: readonly Suspect[], snapshot: Snapshot): Re
   return [...groupByEach(suspects, inputsBehind)]
     .filter(([input]) => inputOf(snapshot, input).state === 'read')
     .map(([input, group]) => {
-      const scopes = group.map(({ fault }) => namespacesOf(fault));
+      const scopes = unique(group.map(({ fault }) => namespacesOf(fault)));
       const namespaces = unique(scopes.flat());
       const isNarrow =
         isNamespaced(input) && namespaces.length <= MOST_NAMESPACES && scopes.every((scope) => scope.length > 0);
@@ -28,10 +28,14 @@ export function rereadsFor(suspects: readonly Suspect[], snapshot: Snapshot): Re
     });
 }
 
-function sharedWitnesses(first: Suspect, second: Suspect): string[] | undefined {
-  const still = new Set(second.fault.witnesses);
-  return first.fault.witnesses?.filter((witness) => still.has(witness));
-}
+/** The faults of many objects may share one long list of witnesses, in each reading. */
+const witnessFilter = perLongList((later: readonly string[]) => {
+  const still = new Set(later);
+  return perLongList((earlier: readonly string[]) => earlier.filter((witness) => still.has(witness)));
+});
+
+const sharedWitnesses = ({ fault: { witnesses } }: Suspect, second: Suspect): string[] | undefined =>
+  witnesses && witnessFilter(second.fault.witnesses ?? [])(witnesses);
 
 /** Keeps those of the doubted suspects that a later reading shows again, and holds back the rest. */
 export function confirm(judgement: Judgement, doubted: readonly Suspect[], later: Reading): Judgement {

@@ -9,7 +9,7 @@ import {
   SERVER_INPUTS,
 } from '../inputs';
 import { itemsOf, type Snapshot } from '../inputs/snapshot';
-import { type Coverage, coverageEntry, groupBy, memoize, type SkippedRule, unique } from '../model';
+import { type Coverage, coverageEntry, groupBy, memoize, remembered, type SkippedRule, unique } from '../model';
 import type { Rule } from '../rules/rule';
 import { inputOf, isNamespaced } from './cluster';
 import type { Judgement, Reading, Suspect } from './judge';
@@ -57,10 +57,20 @@ const namespacesWith = memoize(
 
 /** All that could have shown a fault, of what this reading had. A later run that lacks any of it cannot resolve it. */
 export function basisOf(reading: Reading, { rule, fault }: Suspect): string[] {
+  const { namespaces, object } = fault;
+  const compute = (): string[] => entriesBehind(reading, rule, object.kind, namespacesOf(fault));
+  // Thousands of findings have one basis. A long list of namespaces is known by its identity, and a short one by its names.
+  if (namespaces && namespaces.length > MOST_NAMESPACES)
+    return knownBases(namespaces, `${rule.id} ${object.kind}`, compute);
+  return knownBases(reading, `${rule.id} ${object.kind} ${namespacesOf(fault).join()}`, compute);
+}
+
+const knownBases = remembered<string[]>();
+
+function entriesBehind(reading: Reading, rule: Rule, kind: string, namespaces: readonly string[]): string[] {
   const { snapshot, cluster } = reading;
   const { needs, judges = [], uses = [] } = rule;
-  const namespaces = namespacesOf(fault);
-  const isOwnKind = (name: InputName): boolean => isResourceInput(name) && RESOURCES[name].kind === fault.object.kind;
+  const isOwnKind = (name: InputName): boolean => isResourceInput(name) && RESOURCES[name].kind === kind;
   const hasObjects = (name: InputName): boolean => {
     if (!isNamespaced(name)) return true;
     const held = namespacesWith(cluster[name]);

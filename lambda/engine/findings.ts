@@ -1,5 +1,13 @@
 // Turns suspects into findings, with the settings applied. Rules of one cluster and rules across clusters share this.
-import type { AuditFinding, ClusterIdentity, Evidence, ObjectRef, RuleSummary } from '../model';
+import {
+  type AuditFinding,
+  type ClusterIdentity,
+  type Evidence,
+  MOST_RELATED,
+  type ObjectRef,
+  type RuleSummary,
+  shortList,
+} from '../model';
 import { compareSeverity, qualifiedName } from '../model';
 import type { RuleId } from '../rules';
 import type { Settings } from '../settings';
@@ -7,21 +15,15 @@ import type { Suspect } from './judge';
 import { deployerOf, problemIds } from './problem-ids';
 import type { Suppressor } from './suppress';
 
-const MOST_EVIDENCE_ITEMS = 10;
-const MOST_RELATED = 12;
-
 const referenceTo = ({ kind, namespace, name }: ObjectRef): ObjectRef => ({ kind, namespace, name });
 
-/** A fault may involve thousands of Pods. A report shows a few and counts the rest. */
 function shortened(evidence: Evidence): Evidence {
-  const entries = Object.entries(evidence).flatMap(([name, value]): [string, Evidence[string]][] => {
-    if (typeof value !== 'object') return value === undefined ? [] : [[name, value]];
-    const rest = value.length - MOST_EVIDENCE_ITEMS;
-    return value.length === 0
-      ? []
-      : [[name, rest > 1 ? [...value.slice(0, MOST_EVIDENCE_ITEMS), `and ${rest} more`] : value]];
-  });
-  return Object.fromEntries(entries);
+  const kept: Evidence = {};
+  for (const [name, value] of Object.entries(evidence)) {
+    if (typeof value === 'object' ? value.length > 0 : value !== undefined)
+      kept[name] = typeof value === 'object' ? shortList(value, String) : value;
+  }
+  return kept;
 }
 
 export const worstFirst = (a: AuditFinding, b: AuditFinding): number =>
@@ -55,7 +57,7 @@ export function findingsOf<One extends Suspect<RuleSummary>>(
       object: referenceTo(fault.object),
       manager: deployerOf(fault.object),
       owner: ownerOf(suspect),
-      message: fault.message.text,
+      message: [fault.message.text, ...suppressor.unheededAnnotations(suspect)].join(' '),
       variant: fault.message.variant,
       related: fault.related?.length ? fault.related.slice(0, MOST_RELATED).map(referenceTo) : undefined,
       evidence: shortened(fault.evidence),

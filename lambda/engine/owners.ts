@@ -1,8 +1,8 @@
 // Which team a finding belongs to.
 import type { Cluster } from '../analysis/cluster';
-import { labelOf, selects } from '../analysis/workloads/labels';
-import { type KubeObject, LONGEST_OWNER, NO_LABELS } from '../inputs';
-import { groupBy, qualifiedName, unique } from '../model';
+import { labelOf } from '../analysis/workloads/labels';
+import { type KubeObject, type Labels, LONGEST_OWNER, NO_LABELS, type Service } from '../inputs';
+import { groupBy, memoize, qualifiedName, unique } from '../model';
 
 /** Helm marks its own objects with `owner`, charts leave placeholders, and operators write a parent's UID there. */
 const NOT_A_TEAM =
@@ -23,6 +23,24 @@ export function ownerNamedBy(object: KubeObject | undefined, keys: readonly stri
     .find((value) => isTeam(value, object));
 }
 
+/** Finds the owners of the Services that select a Pod. Selectors with the same keys are looked up together, by their values. */
+const ownersSelecting = memoize((owned: readonly { service: Service; owner: string }[]) => {
+  const selecting = owned.flatMap(({ service: { selector }, owner }) => (selector ? { selector, owner } : []));
+  const indexes = [...groupBy(selecting, ({ selector }) => Object.keys(selector).sort().join()).values()].map(
+    (alike) => {
+      const keys = Object.keys(alike[0]?.selector ?? {});
+      const valuesIn = (labels: Labels): string => JSON.stringify(keys.map((key) => labels[key]));
+      const groups = [...groupBy(alike, ({ selector }) => valuesIn(selector))];
+      // Two owners are enough to show that a Pod has no single one.
+      const owners = new Map(
+        groups.map(([values, group]) => [values, unique(group.map(({ owner }) => owner)).slice(0, 2)]),
+      );
+      return (labels: Labels) => owners.get(valuesIn(labels)) ?? [];
+    },
+  );
+  return (labels: Labels) => unique(indexes.flatMap((ownersFor) => ownersFor(labels)));
+});
+
 /** Gives the owner of an object: its own, or else its Service's, or else its namespace's. */
 export function ownerFinder(
   cluster: Cluster<'namespaces' | 'services'>,
@@ -40,10 +58,7 @@ export function ownerFinder(
     if (kind === 'Endpoints') return byName.get(`${namespace}/${name}`);
     if (kind === 'EndpointSlice') return byName.get(`${namespace}/${labels['kubernetes.io/service-name'] ?? ''}`);
     if (kind !== 'Pod') return undefined;
-    const selecting = byNamespace
-      .get(namespace)
-      ?.filter(({ service: { selector } }) => selector && selects(selector, labels));
-    const [only, another] = unique(selecting?.map(({ owner }) => owner) ?? []);
+    const [only, another] = ownersSelecting(byNamespace.get(namespace) ?? [])(labels);
     return another === undefined ? only : undefined;
   }
 

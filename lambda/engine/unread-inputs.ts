@@ -1,9 +1,9 @@
 // What a reading lacks, in the words of a skip. Rules say what they need; this says why it is not there.
-import type { Cluster } from '../analysis/cluster';
+import { type About, type Cluster } from '../analysis/cluster';
 import { makerReferenceOf } from '../analysis/workloads/pods';
 import { describeInput, type InputName, isResourceInput, RESOURCES } from '../inputs';
 import type { Snapshot } from '../inputs/snapshot';
-import { groupBy, listOf, memoize, unique } from '../model';
+import { groupBy, listOf, memoize, perLongList, unique } from '../model';
 import { inputOf } from './cluster';
 
 export const unavailable = (snapshot: Snapshot, inputs: readonly InputName[] = []): InputName[] =>
@@ -29,6 +29,12 @@ export const describeLack = (snapshot: Snapshot, inputs: readonly InputName[]): 
     .map(([why, alike]) => `${listOf(unique(alike.map(describeInput)), 4)}, which ${why}`)
     .join('; and ');
 
+const isUnseenInSome = perLongList(
+  (namespaces: readonly string[], name: InputName, about: About) =>
+    namespaces.some((namespace) => !about.saw(name, namespace)),
+  (name) => name,
+);
+
 const kindsThatMadePods = memoize(
   ({ pods }: Cluster<'pods'>) => new Set(pods.map((pod) => pod.owner && makerReferenceOf(pod).kind)),
 );
@@ -44,7 +50,7 @@ export function mayHide(
   namespaces: readonly string[],
 ): boolean {
   const input = inputOf(snapshot, name);
-  if (input.state !== 'unavailable') return namespaces.some((namespace) => !cluster.about.saw(name, namespace));
+  if (input.state !== 'unavailable') return isUnseenInSome(namespaces, name, cluster.about);
   if (snapshot.origin === 'live' || input.cause !== 'not-collected') return true;
   return (
     isResourceInput(name) &&

@@ -1,11 +1,12 @@
 import type { About } from '../analysis/cluster';
 import type { SelectorService } from '../analysis/services/services';
 import { labelsWithout } from '../analysis/workloads/labels';
-import { hasPortOf } from '../analysis/workloads/selections';
+import { readyAmong } from '../analysis/workloads/pods';
+import { withPortOf } from '../analysis/workloads/selections';
 import { isVersionLabel } from '../analysis/workloads/stray-pods';
 import { isControllerLabel } from '../analysis/workloads/workloads';
 import type { Pod } from '../inputs';
-import type { FixStep } from '../model';
+import { type FixStep, memoize } from '../model';
 import { editSteps, setFieldSteps } from './managers';
 
 const LOSES_TRAFFIC = 'The other Pods get no more traffic from this Service, on any port.';
@@ -19,7 +20,7 @@ export function addLabelSteps(
 ): FixStep[] {
   const selector = { ...service.selector, [key]: value };
   const add = `Add ${key}=${value} to the selector`;
-  if (about.origin === 'manifests' || staying.some(({ ready }) => ready))
+  if (about.origin === 'manifests' || readyAmong(staying).length > 0)
     return setFieldSteps(about, service, `${add}.`, '/spec/selector', selector, LOSES_TRAFFIC);
   return editSteps(about, service, {
     text: `${add}, but only once a Pod with that label is ready.`,
@@ -28,23 +29,31 @@ export function addLabelSteps(
   });
 }
 
+/** A label that all of the serving Pods have, and none of the others. */
+const tellingLabel = memoize((serving: readonly Pod[]) =>
+  memoize((strays: readonly Pod[]) =>
+    Object.entries(
+      labelsWithout(serving[0]?.labels ?? {}, (label) => isControllerLabel(label) || isVersionLabel(label)),
+    ).find(
+      ([label, wanted]) =>
+        serving.every(({ labels }) => labels[label] === wanted) &&
+        strays.every(({ labels }) => labels[label] !== wanted),
+    ),
+  ),
+);
+
 export function narrowSelectorSteps(
   about: About,
   service: SelectorService,
   serving: readonly Pod[],
   strays: readonly Pod[],
 ): FixStep[] {
-  if (strays.some((pod) => hasPortOf(pod, service))) {
+  if (withPortOf(strays, service).length > 0) {
     const text =
       'The other Pods serve another of its ports, which a narrower selector would cut off. Give each workload a Service of its own, or target the ports by name.';
     return editSteps(about, service, { text, change: 'split the Service, or give each targetPort by name' });
   }
-  const telling = Object.entries(
-    labelsWithout(serving[0]?.labels ?? {}, (label) => isControllerLabel(label) || isVersionLabel(label)),
-  ).find(
-    ([label, wanted]) =>
-      serving.every(({ labels }) => labels[label] === wanted) && strays.every(({ labels }) => labels[label] !== wanted),
-  );
+  const telling = tellingLabel(serving)(strays);
   if (!telling) {
     const text =
       'No label tells the two apart. Add one to the Pod template of the workload that serves, and once it has rolled out, to the selector.';

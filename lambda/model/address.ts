@@ -1,3 +1,5 @@
+import { groupBy, memoize } from './collections';
+
 export type Family = 'IPv4' | 'IPv6';
 
 export interface Address {
@@ -132,12 +134,28 @@ export function serviceRangeProblem(text: string): string | undefined {
   return repeatsFamily ? `"${text}" has two ranges of one family; give at most one IPv4 and one IPv6` : undefined;
 }
 
+/** Past this many ranges, an index finds an address's range sooner than a search does. */
+const MANY_RANGES = 16;
+
+/** For each family and size of range, the ranges' positions by their first addresses. */
+const rangeIndex = memoize((ranges: readonly Range[]) =>
+  [...groupBy(ranges.entries(), ([, { family, prefix }]) => `${family}/${prefix}`).values()].map((alike) => ({
+    sample: alike[0]?.[1],
+    positions: new Map(alike.reverse().map(([position, { first }]) => [first, position])),
+  })),
+);
+
+/** The first of the ranges that holds the address. */
 export function rangeHolding(ranges: readonly Range[], text: string): Range | undefined {
   const address = ranges.length > 0 ? parseAddress(text) : undefined;
   if (!address) return undefined;
-  return ranges.find(
-    ({ family, first, last }) => family === address.family && first <= address.value && address.value <= last,
+  const { family, value } = address;
+  if (ranges.length <= MANY_RANGES)
+    return ranges.find((range) => range.family === family && range.first <= value && value <= range.last);
+  const positions = rangeIndex(ranges).map(({ sample, positions }) =>
+    sample?.family === family ? (positions.get(value - (value % sizeOf(sample))) ?? Infinity) : Infinity,
   );
+  return ranges[Math.min(...positions)];
 }
 
 export const inRanges = (ranges: readonly Range[], text: string): boolean => rangeHolding(ranges, text) !== undefined;

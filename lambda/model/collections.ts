@@ -27,3 +27,31 @@ export function memoize<Key extends object, Value>(compute: (key: Key) => Value)
     return cache.get(key) as Value;
   };
 }
+
+/** Remembers an answer for each text, for as long as the object lives. */
+export function remembered<Value>(): (owner: object, key: string, compute: () => Value) => Value {
+  const cacheOf = memoize<object, Map<string, Value>>(() => new Map());
+  return (owner, key, compute) => {
+    const cache = cacheOf(owner);
+    if (!cache.has(key)) cache.set(key, compute());
+    return cache.get(key) as Value;
+  };
+}
+
+/** A shorter list is gone through sooner than its answer is looked up. */
+const LONG_LIST = 16;
+
+/**
+ * Computes once for each long list, and each value of the other arguments. Thousands of Services may select the same
+ * thousands of Pods, and they get the same array. `keyOf` gives the part of those arguments that matters, as plain data.
+ */
+export function perLongList<Item, Facts extends unknown[], Value>(
+  compute: (items: readonly Item[], ...facts: Facts) => Value,
+  keyOf: NoInfer<(...facts: Facts) => unknown> = (...facts) => facts,
+): (items: readonly Item[], ...facts: Facts) => Value {
+  const known = remembered<Value>();
+  return (items, ...facts) =>
+    items.length < LONG_LIST
+      ? compute(items, ...facts)
+      : known(items, JSON.stringify(keyOf(...facts)), () => compute(items, ...facts));
+}

@@ -36,9 +36,9 @@ export const capitalized = (text: string): string => text.charAt(0).toUpperCase(
 export const plural = (count: number, one: string, many = `${one}s`): string =>
   `${count.toLocaleString('en-US')} ${count === 1 ? one : many}`;
 
-/** "a, b and c", or past the limit "a, b, c and 4 more". */
-export function listOf(items: readonly string[], limit = 3): string {
-  const shown = items.length > limit + 1 ? [...items.slice(0, limit), `${items.length - limit} more`] : items;
+/** "a, b and c", or past the limit "a, b, c and 4 more". With a `total`, the items may be only the first. */
+export function listOf(items: readonly string[], limit = 3, total = items.length): string {
+  const shown = total > limit + 1 ? [...items.slice(0, limit), `${total - limit} more`] : items;
   return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.slice(-1).join('')}`;
 }
 

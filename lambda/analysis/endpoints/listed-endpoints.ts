@@ -1,6 +1,7 @@
 // The endpoints that a Service has, as opposed to those that it ought to have.
 import { ANNOTATIONS, type EndpointGroup, type Endpoints, type EndpointSlice, type Service } from '../../inputs';
 import { memoize } from '../../model';
+import { stableId } from '../../model/stable-id';
 import type { Cluster } from '../cluster';
 import { indexByName } from '../name-index';
 import { latest } from '../times';
@@ -87,5 +88,6 @@ export function revisionIn(cluster: Cluster<EndpointApi>, service: Service, api:
   const revisions = objectsIn(cluster, service, api).map((object) =>
     [object.name, 'generation' in object ? object.generation : '', lastWriteOf(object)].join(':'),
   );
-  return revisions.sort().join();
+  // Each wrong endpoint's witness holds this, and a Service may have hundreds of slices.
+  return revisions.length > 1 ? stableId(revisions.sort()) : revisions.join();
 }

@@ -2,6 +2,7 @@ import { ANNOTATIONS, type Endpoint, type EndpointPort, type Pod } from '../../i
 import { groupBy, memoize } from '../../model';
 import type { Cluster } from '../cluster';
 import { hasSelector, type SelectorService } from '../services/services';
+import { addressedAmong, livePodsOf, readyAmong } from '../workloads/pods';
 import { type ExpectedEndpoint, expectedEndpoints } from './expected-endpoints';
 import { endpointsOf, groupsIn } from './listed-endpoints';
 import { ENDPOINT_APIS, type EndpointApi } from './ports';
@@ -60,6 +61,8 @@ function shortfall({ pod, ports }: ExpectedEndpoint, atAddress: ListedEndpoint[]
 /** The Pods that ought to take a Service's traffic, and are not listed so. */
 export function missingEndpoints(cluster: Cluster<EndpointInput>, service: SelectorService): MissingEndpoint[] {
   const missing: MissingEndpoint[] = [];
+  const pods = livePodsOf(cluster, service);
+  if ((service.publishNotReady ? addressedAmong : readyAmong)(pods).length === 0) return missing;
   for (const api of ENDPOINT_APIS) {
     if (!isJudged(cluster, service, api)) continue;
     const listings: ListedEndpoint[] = [];

@@ -1,4 +1,5 @@
 import type { Pod } from '../../inputs';
+import { perLongList } from '../../model';
 import type { Cluster } from '../cluster';
 import {
   drainingPodsOf,
@@ -10,7 +11,7 @@ import {
 import { kubeProxyChoice, whyNotProxied } from '../path/kube-proxy-choice';
 import type { SelectorService } from '../services/services';
 import { isDown } from '../workloads/failing-pods';
-import { livePodsOf } from '../workloads/pods';
+import { livePodsOf, readyAmong } from '../workloads/pods';
 import { addressOf, countsAsReady, lacksNode } from './expected-endpoints';
 import { isServedByOthers, slicesOf } from './listed-endpoints';
 import { type EndpointApi, resolvePort } from './ports';
@@ -30,37 +31,47 @@ function isCarriedByOthers(cluster: Cluster<EndpointApi>, service: SelectorServi
   );
 }
 
+const servingCount = perLongList(
+  (pods: readonly Pod[], service: SelectorService) =>
+    pods.filter((pod) => countsAsReady(service, pod) && (pod.ready || (pod.ips.length > 0 && !isDown(pod)))).length,
+  ({ publishNotReady }) => publishNotReady,
+);
+
+const ableToServe = perLongList((pods: readonly Pod[], { port, family }: PortAndFamily, minor: number | undefined) =>
+  pods.filter(
+    (pod) =>
+      addressOf(pod, family) !== undefined && resolvePort(pod, port, 'endpointSlices', minor ?? Infinity) !== undefined,
+  ),
+);
+
 /** The Pods that leave a Service, or one port or family of it, without a ready endpoint. */
 export function unreadyPodsOf(
   cluster: Cluster<'pods' | EndpointApi>,
   service: SelectorService,
 ): UnreadyPods | undefined {
   const pods = livePodsOf(cluster, service);
-  const serves = (pod: Pod): boolean =>
-    countsAsReady(service, pod) && (pod.ready || (pod.ips.length > 0 && !isDown(pod)));
-  if (pods.every(serves)) return undefined;
-  if (!pods.some(serves) && !isCarriedByOthers(cluster, service))
+  const serving = servingCount(pods, service);
+  if (serving === pods.length) return undefined;
+  if (serving === 0 && !isCarriedByOthers(cluster, service))
     return { pods, draining: drainingPodsOf(cluster, service) };
   if (whyNotProxied(cluster.about, service)) return undefined;
 
   for (const part of requestsTo(service)) {
-    const able = pods.filter(
-      (pod) =>
-        addressOf(pod, part.family) !== undefined &&
-        resolvePort(pod, part.port, 'endpointSlices', cluster.about.minor ?? Infinity) !== undefined,
-    );
-    if (able.length > 0 && !able.some(serves) && !isCarriedWithoutLivePods(cluster, service, part))
+    const able = ableToServe(pods, part, cluster.about.minor);
+    if (able.length > 0 && servingCount(able, service) === 0 && !isCarriedWithoutLivePods(cluster, service, part))
       return { pods: able, draining: [], part };
   }
   return undefined;
 }
 
 /** The Service's ready Pods, if the Node of each is gone and the slices have dropped them for that. */
-export function strandedPodsOf(cluster: Cluster<'pods' | 'nodes' | EndpointApi>, service: SelectorService): Pod[] {
-  const pods = livePodsOf(cluster, service);
-  const isStranded = (pod: Pod): boolean => pod.node !== undefined && lacksNode(cluster, service, pod);
-  if (pods.some((pod) => pod.ready && !isStranded(pod))) return [];
+export function strandedPodsOf(
+  cluster: Cluster<'pods' | 'nodes' | EndpointApi>,
+  service: SelectorService,
+): readonly Pod[] {
+  const pods = readyAmong(livePodsOf(cluster, service));
+  if (pods.length === 0 || !pods.every((pod) => pod.node !== undefined && lacksNode(cluster, service, pod))) return [];
   const slices = slicesOf(cluster, service);
   const isDropped = slices.length > 0 && !slices.some(({ endpoints }) => endpoints.some(({ ready }) => ready));
-  return isDropped && drainingPodsOf(cluster, service).length === 0 ? pods.filter(({ ready }) => ready) : [];
+  return isDropped && drainingPodsOf(cluster, service).length === 0 ? pods : [];
 }

@@ -3,6 +3,7 @@ import type { Cluster } from '../cluster';
 import { parseServiceName } from '../path/dns';
 import type { SelectorService } from '../services/services';
 import { workloadOfPod } from '../workloads/makers';
+import { addressedAmong } from '../workloads/pods';
 import type { WorkloadInput } from '../workloads/workloads';
 
 /** What a program that cannot find its peers looks like. Any other trouble has a cause of its own. */
@@ -21,7 +22,7 @@ export function awaitedPeerHost(
   pods: readonly Pod[],
 ): string | undefined {
   if (!service.headless || service.publishNotReady) return undefined;
-  for (const pod of pods.filter(({ ips, trouble }) => ips.length > 0 && WAITING.has(trouble))) {
+  for (const pod of addressedAmong(pods).filter(({ trouble }) => WAITING.has(trouble))) {
     const programs = pod.programs ?? workloadOfPod(cluster, pod)?.template.programs;
     const named = programs?.hosts.find(({ host }) => namesService(host, service));
     if (named) return named.host;

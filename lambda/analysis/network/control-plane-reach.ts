@@ -3,7 +3,7 @@ import type { Pod } from '../../inputs';
 import type { NetworkInterface } from '../../inputs/aws/network-interfaces';
 import { isPrefixListId } from '../../inputs/aws/prefix-lists';
 import type { IngressRule } from '../../inputs/aws/security-groups';
-import type { Range } from '../../model';
+import { groupBy, groupByEach, type Range, rangeHolding } from '../../model';
 import { familyOf, inRanges, memoize, overlaps, parseAddress, parseRanges, rangeAround, unique } from '../../model';
 import type { Cluster } from '../cluster';
 import { hybridRanges, rangesOfSubnet, vpcRanges } from './vpc';
@@ -40,12 +40,23 @@ export const controlPlaneOf = memoize((cluster: Cluster<ReachInput>): { groupIds
   };
 });
 
-const prefixesOf = memoize(({ prefixes }: NetworkInterface) => parseRanges(prefixes));
+const interfaceIndex = memoize(({ networkInterfaces }: Cluster<'networkInterfaces'>) => {
+  const byPrefix = groupByEach(networkInterfaces, ({ prefixes }) => parseRanges(prefixes));
+  return {
+    byAddress: groupByEach(networkInterfaces, ({ addresses }) => addresses),
+    byPrefix,
+    prefixes: [...byPrefix.keys()],
+  };
+});
 
 /** A Pod with a security group of its own has an interface of its own, which holds the very address. */
-const holderOf = ({ networkInterfaces }: Cluster<'networkInterfaces'>, address: string): NetworkInterface | undefined =>
-  networkInterfaces.find(({ addresses }) => addresses.includes(address)) ??
-  networkInterfaces.find((each) => inRanges(prefixesOf(each), address));
+function holderOf(cluster: Cluster<'networkInterfaces'>, address: string): NetworkInterface | undefined {
+  const { byAddress, byPrefix, prefixes } = interfaceIndex(cluster);
+  const prefix = rangeHolding(prefixes, address);
+  return (byAddress.get(address) ?? (prefix && byPrefix.get(prefix)))?.[0];
+}
+
+const groupsById = memoize(({ securityGroups }: Cluster<'securityGroups'>) => groupBy(securityGroups, ({ id }) => id));
 
 /** Undefined where that rests on a prefix list that was not read. */
 function admits(cluster: Cluster<ReachInput>, rule: IngressRule, address: string): boolean | undefined {
@@ -86,7 +97,7 @@ export function reachOf(cluster: Cluster<ReachInput>, pod: Pod, address: string,
   }
   const holder = holderOf(cluster, address);
   if (!holder) return { verdict: 'unknown' };
-  const groups = holder.groupIds.map((id) => cluster.securityGroups.find((group) => group.id === id));
+  const groups = holder.groupIds.map((id) => groupsById(cluster).get(id)?.[0]);
   const answers = groups
     .flatMap((group) => group?.ingress ?? [])
     .filter(({ fromPort, toPort }) => fromPort <= port && port <= toPort)

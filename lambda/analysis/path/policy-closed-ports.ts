@@ -1,6 +1,6 @@
 // The ports of a Service to which policies admit nobody, and the signs that this is a mistake.
 import type { NetworkPolicy, Pod, PolicyPort, ServicePort } from '../../inputs';
-import { groupBy, groupByEach, memoize } from '../../model';
+import { groupBy, groupByEach, memoize, perLongList, remembered } from '../../model';
 import type { Cluster } from '../cluster';
 import { declaredPort } from '../endpoints/ports';
 import type { SelectorService } from '../services/services';
@@ -9,7 +9,7 @@ import { candidatesIn } from '../workloads/workloads';
 import { groupsIsolating, type PolicyGroup } from './policy-index';
 import { anyOf, type Destination } from './policy-match';
 import { peerMiss, peersOfRule, type PlacedPeer, type SelectorMiss } from './policy-near-miss';
-import { type OpenRule, openingsOf, type PeerInput } from './policy-peers';
+import { destinationKey, openingsOf, type OpenRule, type PeerInput } from './policy-peers';
 import type { RuleRef } from './policy-verdict';
 
 type Input = 'networkPolicies' | 'services' | PeerInput;
@@ -40,13 +40,17 @@ const samplerOf = memoize((cluster: Cluster<Input>) =>
   }),
 );
 
+const knownOpenings = remembered<OpenRule[]>();
+
 function closedOn(cluster: Cluster<Input>, pod: Pod, port: ServicePort, target: number): ClosedPort | undefined {
   const groups = groupsIsolating(cluster, pod, 'ingress');
   const destination: Destination = { to: pod, port: target, protocol: port.protocol };
   const anybody = anyOf(groups, (group) => openingsOf(cluster, group, destination).anybody);
   if (groups.length === 0 || anybody) return undefined;
   if (groups.some((group) => TUNNEL_PORTS.some((tunnel) => listingsOf(group).has(`${tunnel}/TCP`)))) return undefined;
-  const open = groups.flatMap((group) => openingsOf(cluster, group, destination).open);
+  const open = knownOpenings(groups, destinationKey(destination), () =>
+    groups.flatMap((group) => openingsOf(cluster, group, destination).open),
+  );
   return { port, pod, target, groups, open, isCertain: anybody === false };
 }
 
@@ -94,14 +98,23 @@ export type MistakenPeer = PlacedPeer & { policy: NetworkPolicy; miss: SelectorM
 /** A peer with a near miss. Manifests cannot show that a peer is absent, so there every peer must have one. */
 export function mistakenPeerOf(cluster: Cluster<Input>, { open, isCertain }: ClosedPort): MistakenPeer | undefined {
   if (!isCertain && cluster.about.origin !== 'manifests') return undefined;
-  const peers = open.flatMap(({ policy, rule }) =>
-    peersOfRule(policy, 'ingress', rule).map((placed) => {
-      const miss = missesOf(cluster)(policy)(placed.peer);
-      return miss && { ...placed, policy, miss };
-    }),
-  );
-  return isCertain || peers.every(Boolean) ? peers.find(Boolean) : undefined;
+  const { first, areAll } = mistakenPeersIn(open, cluster);
+  return isCertain || areAll ? first : undefined;
 }
+
+/** The policies of a whole namespace open the same rules to each of its Services. */
+const mistakenPeersIn = perLongList(
+  (open: readonly OpenRule[], cluster: Cluster<Input>) => {
+    const peers = open.flatMap(({ policy, rule }) =>
+      peersOfRule(policy, 'ingress', rule).map((placed) => {
+        const miss = missesOf(cluster)(policy)(placed.peer);
+        return miss && { ...placed, policy, miss };
+      }),
+    );
+    return { first: peers.find(Boolean), areAll: peers.every(Boolean) };
+  },
+  () => '',
+);
 
 const missesOf = memoize((cluster: Cluster<Input>) =>
   memoize((policy: NetworkPolicy) => memoize((peer: PlacedPeer['peer']) => peerMiss(cluster, policy, peer))),

@@ -1,8 +1,8 @@
 // Whether there is anybody whom a policy's selector matches, and so whether anybody is admitted to a port.
 import type { LabelSelector, NetworkPolicy, Pod, PolicyPeer } from '../../inputs';
-import { memoize, unique } from '../../model';
+import { memoize, remembered, unique } from '../../model';
 import type { Cluster } from '../cluster';
-import { LabelIndex, labelsWithout, matchesLabelSelector } from '../workloads/labels';
+import { firstMatch, LabelIndex, labelsWithout, narrowed, sizeOfAll } from '../workloads/labels';
 import { livePodsIn } from '../workloads/pods';
 import {
   isControllerLabel,
@@ -26,32 +26,6 @@ import type { RuleRef } from './policy-verdict';
 
 export const PEER_INPUTS = ['pods', 'namespaces', ...WORKLOAD_INPUTS] as const;
 export type PeerInput = (typeof PEER_INPUTS)[number];
-
-/** Lists that together hold all that a selector matches, and as little else as the index allows. */
-function narrowed<Item>(
-  index: LabelIndex<Item>,
-  { matchLabels = {}, matchExpressions = [] }: LabelSelector,
-): (readonly Item[])[] {
-  const byExpression = matchExpressions.flatMap(({ key, operator, values = [] }) => {
-    if (operator === 'In') return [values.map((value) => index.valuesOf(key).get(value) ?? [])];
-    return operator === 'Exists' && index.valuesOf(key).size === 0 ? [[]] : [];
-  });
-  return byExpression.reduce((a, b) => (sizeOf(b) < sizeOf(a) ? b : a), [index.select(matchLabels)]);
-}
-
-const sizeOf = (lists: readonly (readonly unknown[])[]): number => lists.reduce((sum, { length }) => sum + length, 0);
-
-export function firstMatch<Item>(
-  index: LabelIndex<Item>,
-  selector: LabelSelector,
-  accepts: (item: Item) => boolean = () => true,
-): Item | undefined {
-  for (const list of narrowed(index, selector)) {
-    const found = list.find((item) => matchesLabelSelector(selector, index.labelsOf(item)) && accepts(item));
-    if (found) return found;
-  }
-  return undefined;
-}
 
 /** Templates lack the labels that controllers add to their Pods. */
 const forTemplates = ({ matchLabels = {}, matchExpressions = [] }: LabelSelector): LabelSelector => ({
@@ -107,21 +81,11 @@ function searchFor(
   // Start from whichever of the two selectors leaves less to look through.
   const isFound =
     knowsEveryNamespace(cluster) &&
-    sizeOf(narrowed(namespaceIndex(cluster), namespaces)) < sizeOf(narrowed(everyone, forTemplates(pods)))
+    sizeOfAll(narrowed(namespaceIndex(cluster), namespaces)) < sizeOfAll(narrowed(everyone, forTemplates(pods)))
       ? firstMatch(namespaceIndex(cluster), namespaces, ([name]) => isWelcome(name))
       : firstMatch(everyone, forTemplates(pods), ({ namespace }) => isWelcome(namespace));
   if (isFound) return true;
   return isAllRead && (knowsEveryNamespace(cluster) || formatSelector(namespaces) === '') ? false : undefined;
-}
-
-/** Remembers an answer for each text, for as long as the object lives. */
-export function remembered<Value>(): (owner: object, key: string, compute: () => Value) => Value {
-  const cacheOf = memoize<object, Map<string, Value>>(() => new Map());
-  return (owner, key, compute) => {
-    const cache = cacheOf(owner);
-    if (!cache.has(key)) cache.set(key, compute());
-    return cache.get(key) as Value;
-  };
 }
 
 const knownPeers = remembered<Answer>();

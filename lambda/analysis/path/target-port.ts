@@ -5,7 +5,7 @@ import type { Cluster } from '../cluster';
 import { declaredPort } from '../endpoints/ports';
 import type { SelectorService } from '../services/services';
 import { workloadOfPod } from '../workloads/makers';
-import { lingeringPodsOf } from '../workloads/pods';
+import { lingeringPodsOf, readyAmong } from '../workloads/pods';
 import { isReached, type SelectionInput } from '../workloads/selections';
 import { candidatesIn } from '../workloads/workloads';
 
@@ -36,7 +36,6 @@ const samplesOf = memoize((pods: readonly Pod[]) =>
     ...groupBy(pods, ({ ports, probedPorts, owner }) => JSON.stringify([ports, probedPorts, owner?.name])).values(),
   ].flatMap((alike) => alike.slice(0, 1)),
 );
-const readyAmong = memoize((pods: readonly Pod[]) => pods.filter(({ ready }) => ready));
 
 /** The Pods that get the Service's requests, or that will once they are ready. */
 function receiversOf(cluster: PortCluster, service: SelectorService): readonly Pod[] {

@@ -1,5 +1,5 @@
 import type { Backend, Service } from '../../inputs';
-import { listOf, qualifiedName } from '../../model';
+import { listOf, qualifiedName, remembered } from '../../model';
 import type { Cluster } from '../cluster';
 import { ENDPOINT_APIS, type EndpointApi } from '../endpoints/ports';
 import { apiServerDeadEnd, dialsEndpoints } from '../path/api-server-choice';
@@ -14,6 +14,9 @@ export interface BackendProblem {
   /** It rests on the Endpoints, since this API server does not read slices. */
   inEndpoints?: boolean;
 }
+
+/** Any number of webhooks may call one Service. */
+const knownDeadEnds = remembered<ReturnType<typeof apiServerDeadEnd>>();
 
 /** Why the API server cannot call a Service, if what was read shows a reason. */
 export function backendProblem(
@@ -45,6 +48,6 @@ export function backendProblem(
     };
 
   if (!ENDPOINT_APIS.some((api) => cluster.about.saw(api, service.namespace))) return undefined;
-  const deadEnd = apiServerDeadEnd(cluster, service, port);
+  const deadEnd = knownDeadEnds(cluster, `${name} ${port.port}`, () => apiServerDeadEnd(cluster, service, port));
   return deadEnd && { kind: 'noEndpoint', service, text: `${name} ${deadEnd.text}`, inEndpoints: deadEnd.inEndpoints };
 }

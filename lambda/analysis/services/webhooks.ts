@@ -1,6 +1,9 @@
-import type { Webhook, WebhookOwner } from '../../inputs';
+import { type KubeObject, type Webhook, type WebhookOwner } from '../../inputs';
+import { memoize } from '../../model';
 import type { Cluster } from '../cluster';
-import { matchesLabelSelector } from '../workloads/labels';
+import { firstMatch, LabelIndex } from '../workloads/labels';
+
+const indexOf = memoize((namespaces: readonly KubeObject[]) => new LabelIndex(namespaces, ({ labels }) => labels));
 
 /** It has no rules, or a selector that matches no namespace. */
 export function isNeverCalled(
@@ -11,7 +14,7 @@ export function isNeverCalled(
     !clusterScoped &&
     about.saw('namespaces') &&
     namespaces.length > 0 &&
-    !namespaces.some(({ labels }) => matchesLabelSelector(namespaceSelector, labels));
+    !firstMatch(indexOf(namespaces), namespaceSelector);
   return !called || reachesNothing;
 }
 

@@ -9,7 +9,7 @@ import { isMonitoringStub, type SelectorService } from '../services/services';
 import { reasonToBeEmpty } from './idle';
 import { selects } from './labels';
 import { NAME_KEYS, nearestMiss, type NearMiss } from './near-miss';
-import { candidatesIn, type WorkloadInput, workloadsBehind } from './workloads';
+import { candidatesIn, wantingPods, type WorkloadInput, workloadsBehind } from './workloads';
 
 /** A Service whose selector matches nothing, with what hints at the reason and at the cost. */
 export interface EmptySelector {
@@ -38,7 +38,7 @@ export function emptySelectorOf(
   if (isServedByOthers(cluster, service)) return undefined;
   const nearest = nearestMiss(cluster, service);
   if (reasonToBeEmpty(cluster, service, nearest)) return undefined;
-  const workload = workloadsBehind(cluster, service).find(({ wanted }) => wanted > 0);
+  const [workload] = wantingPods(workloadsBehind(cluster, service));
   if (isMonitoringStub(service) && !workload && !hasDependents(cluster, service)) return undefined;
 
   // Where a workload makes just these labels, the selector is right and a resemblance is chance.

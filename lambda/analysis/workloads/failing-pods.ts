@@ -1,5 +1,5 @@
 import type { Pod } from '../../inputs';
-import { groupBy, memoize } from '../../model';
+import { groupBy, memoize, perLongList } from '../../model';
 import { isJob } from './pods';
 
 const FEWEST_PODS = 3;
@@ -39,9 +39,9 @@ export function lastingTroubleOf({ trouble, phase, restarts }: Pod): string {
 }
 
 /** The lasting trouble of most of these Pods, so that one that is only just starting does not decide. */
-export function commonestTroubleOf(pods: readonly Pod[]): string | undefined {
+export const commonestTroubleOf = perLongList((pods: readonly Pod[]): string | undefined => {
   const ranked = [...groupBy(pods, lastingTroubleOf)].sort(
     ([a, ofA], [b, ofB]) => ofB.length - ofA.length || a.localeCompare(b, 'en'),
   );
   return ranked[0]?.[0];
-}
+});

@@ -1,4 +1,5 @@
 import type { Pod, Workload } from '../../inputs';
+import { perLongList } from '../../model';
 import type { Cluster } from '../cluster';
 import { isSharedByMesh } from '../network/mesh';
 import { type DependentInput, hasDependents } from '../services/routes';
@@ -7,7 +8,7 @@ import { isAutoModeDnsStub } from './auto-mode';
 import { labelsWithout } from './labels';
 import type { NearMiss } from './near-miss';
 import { departingPodsOf, isFinished, livePodsIn } from './pods';
-import type { WorkloadInput } from './workloads';
+import { wantingPods, type WorkloadInput } from './workloads';
 import {
   isControllerLabel,
   isOrdinalLabel,
@@ -33,12 +34,16 @@ const kindOfPod = ({ labels }: Pod): string =>
     .sort()
     .join();
 
+const hasLoneLeader = perLongList((pods: readonly Pod[], key: string): boolean => {
+  const leader = pods.find(({ labels }) => LEADER.test(labels[key] ?? ''));
+  return leader !== undefined && pods.every((pod) => pod === leader || kindOfPod(pod) !== kindOfPod(leader));
+});
+
 function followsLoneLeader(cluster: Cluster<'pods'>, { namespace, selector }: SelectorService): boolean {
   return Object.entries(selector).some(([key, role]) => {
     if (!FOLLOWER.test(role)) return false;
     const pods = livePodsIn(cluster)(namespace).select(labelsWithout(selector, (other) => other === key));
-    const leader = pods.find(({ labels }) => LEADER.test(labels[key] ?? ''));
-    return leader !== undefined && pods.every((pod) => pod === leader || kindOfPod(pod) !== kindOfPod(leader));
+    return hasLoneLeader(pods, key);
   });
 }
 
@@ -61,6 +66,17 @@ function reasonToLackMember({ name, wanted, naming }: Workload, ordinal: number)
   return ordinal < first + wanted ? undefined : `StatefulSet ${name} is not scaled up that far`;
 }
 
+/** Of workloads that want no Pods, the first for which that is in order. */
+const explainingWorkload = perLongList((workloads: readonly Workload[], isStillNeeded: boolean, hasTypo: boolean) =>
+  workloads.find(({ kind }) => (kind === 'Job' ? !isStillNeeded : kind !== 'CronJob' || !hasTypo)),
+);
+
+const allEndedWell = perLongList((pods: readonly Pod[], isStillNeeded: boolean, now: number) =>
+  pods.every((pod) =>
+    isFinished(pod) ? pod.phase !== 'Failed' && !isStillNeeded : now - (pod.deletedAt ?? 0) < STUCK_AFTER_MS,
+  ),
+);
+
 /** Why it is in order for a selector to match no live Pod, as a clause; undefined if nothing says that it is. */
 export function reasonToBeEmpty(
   cluster: Cluster<IdleInput>,
@@ -74,15 +90,16 @@ export function reasonToBeEmpty(
   if (cluster.about.origin === 'manifests' && workloads.length > 0)
     return 'the label that its workload lacks is set at run time';
   if (member) return reasonToLackMember(member.set, member.ordinal);
-  if (isAutoModeDnsStub(cluster, service) && !workloads.some(({ wanted }) => wanted > 0))
+  if (isAutoModeDnsStub(cluster, service) && wantingPods(workloads).length === 0)
     return 'each Node of EKS Auto Mode answers DNS itself';
 
   // A migration often has the labels of the application. That it ended says nothing for a Service that is still needed.
   const isStillNeeded = miss?.kind === 'typo' || (hasDependents(cluster, service) && !service.owner);
   const hasStaleRevision = miss?.kind === 'one-key' && isRevisionLabel(miss.key);
-  const explains = ({ kind }: Workload): boolean =>
-    kind === 'Job' ? !isStillNeeded : kind !== 'CronJob' || miss?.kind !== 'typo';
-  const idle = hasStaleRevision || workloads.some(({ wanted }) => wanted > 0) ? undefined : workloads.find(explains);
+  const idle =
+    hasStaleRevision || wantingPods(workloads).length > 0
+      ? undefined
+      : explainingWorkload(workloads, isStillNeeded, miss?.kind === 'typo');
   if (idle) return `${idle.kind} ${idle.name} wants no Pods now`;
 
   if (isVacantRole(cluster, service, miss)) return 'its application has one instance, and so nobody in that role';
@@ -92,11 +109,7 @@ export function reasonToBeEmpty(
   }
   if (workloads.length === 0 && miss?.kind !== 'typo') {
     const leaving = departingPodsOf(cluster, service);
-    const endedWell = (pod: Pod): boolean =>
-      isFinished(pod)
-        ? pod.phase !== 'Failed' && !isStillNeeded
-        : cluster.about.now - (pod.deletedAt ?? 0) < STUCK_AFTER_MS;
-    if (leaving.length > 0 && leaving.every(endedWell))
+    if (leaving.length > 0 && allEndedWell(leaving, isStillNeeded, cluster.about.now))
       return 'its Pods have finished or are being removed, and nothing wants more';
   }
   return undefined;

@@ -4,7 +4,7 @@ import type { Cluster } from '../cluster';
 import { formatLabels, type LabelIndex, labelsWithout } from './labels';
 import { NAME_KEYS } from './near-miss';
 import { livePodsIn } from './pods';
-import { hasOwnService, hasPortOf, type SelectionInput } from './selections';
+import { hasOwnService, type SelectionInput, withPortOf } from './selections';
 import { isControllerLabel } from './workloads';
 
 export interface IntendedPods {
@@ -38,7 +38,7 @@ export function intendedPodsOf(cluster: Cluster<SelectionInput>, service: Servic
   const index = livePodsIn(cluster)(service.namespace);
   const meant = (selector: Labels, why: string): IntendedPods | undefined => {
     const selected = Object.keys(selector).length > 0 ? index.select(selector) : [];
-    const pods = selected.filter((pod) => hasPortOf(pod, service));
+    const pods = withPortOf(selected, service);
     return pods.length > 0 ? { pods, selector, why, isCertain: pods.length === selected.length } : undefined;
   };
   const names = [service.name, service.name.replace(/-(svc|service|headless|metrics)$/, '')];

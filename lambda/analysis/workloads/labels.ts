@@ -87,3 +87,30 @@ export function indexByNamespace<Item extends { namespace: string }>(
   const empty = new LabelIndex<Item>([], labelsOf);
   return (namespace) => indexes.get(namespace) ?? empty;
 }
+
+/** Lists that together hold all that a selector matches, and as little else as the index allows. */
+export function narrowed<Item>(
+  index: LabelIndex<Item>,
+  { matchLabels = {}, matchExpressions = [] }: LabelSelector,
+): (readonly Item[])[] {
+  const byExpression = matchExpressions.flatMap(({ key, operator, values = [] }) => {
+    if (operator === 'In') return [values.map((value) => index.valuesOf(key).get(value) ?? [])];
+    return operator === 'Exists' && index.valuesOf(key).size === 0 ? [[]] : [];
+  });
+  return byExpression.reduce((a, b) => (sizeOfAll(b) < sizeOfAll(a) ? b : a), [index.select(matchLabels)]);
+}
+
+export const sizeOfAll = (lists: readonly (readonly unknown[])[]): number =>
+  lists.reduce((sum, { length }) => sum + length, 0);
+
+export function firstMatch<Item>(
+  index: LabelIndex<Item>,
+  selector: LabelSelector,
+  accepts: (item: Item) => boolean = () => true,
+): Item | undefined {
+  for (const list of narrowed(index, selector)) {
+    const found = list.find((item) => matchesLabelSelector(selector, index.labelsOf(item)) && accepts(item));
+    if (found) return found;
+  }
+  return undefined;
+}

@@ -1,5 +1,5 @@
 import type { Pod } from '../../inputs';
-import { groupBy, groupByEach, memoize, type ObjectRef, qualifiedName } from '../../model';
+import { groupBy, groupByEach, memoize, type ObjectRef, perLongList, qualifiedName, shortList } from '../../model';
 import type { Cluster } from '../cluster';
 import type { SelectorService } from '../services/services';
 import { indexByNamespace } from './labels';
@@ -33,6 +33,10 @@ export const livePodsOf = (cluster: Cluster<'pods'>, { namespace, selector }: Se
 /** The selected Pods that are terminating or finished. */
 export const departingPodsOf = (cluster: Cluster<'pods'>, { namespace, selector }: SelectorService): readonly Pod[] =>
   departingPodsIn(cluster)(namespace).select(selector);
+
+export const readyAmong = perLongList((pods: readonly Pod[]) => pods.filter(({ ready }) => ready));
+
+export const addressedAmong = perLongList((pods: readonly Pod[]) => pods.filter(({ ips }) => ips.length > 0));
 
 const servingAmong = memoize((pods: readonly Pod[]) => pods.filter((pod) => pod.ready && !isFinished(pod)));
 
@@ -86,3 +90,6 @@ export function makerOf(pod: Pod): string {
 }
 
 export const namesOf = (objects: readonly { name: string }[]): string[] => objects.map(({ name }) => name);
+
+/** For evidence about a list that many findings may share. */
+export const someNamesOf = (objects: readonly { name: string }[]): string[] => shortList(objects, ({ name }) => name);

@@ -1,6 +1,6 @@
 // From a Pod back to the Services that select it.
 import type { ContainerPort, Pod, Service } from '../../inputs';
-import { groupBy, groupByEach, memoize } from '../../model';
+import { groupBy, groupByEach, memoize, perLongList } from '../../model';
 import type { Cluster } from '../cluster';
 import { declaredPort } from '../endpoints/ports';
 import { hasSelector } from '../services/services';
@@ -34,6 +34,11 @@ export const isReached = (
 
 export const hasPortOf = (pod: Pod, { ports }: Pick<Service, 'ports'>): boolean =>
   ports.some((port) => declaredPort(pod, port));
+
+export const withPortOf = perLongList(
+  (pods: readonly Pod[], service: Pick<Service, 'ports'>) => pods.filter((pod) => hasPortOf(pod, service)),
+  ({ ports }) => ports.map(({ targetPort, protocol }) => [targetPort, protocol]),
+);
 
 /** Whether other Services already send to every port that this one would use, as those of another application do. */
 export const hasOwnService = (cluster: Cluster<SelectionInput>, pod: Pod, { ports }: Service): boolean =>

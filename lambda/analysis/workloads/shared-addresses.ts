@@ -1,6 +1,6 @@
 // Which of several Pods with one address has lost its right to it.
 import type { Node, Pod } from '../../inputs';
-import { memoize, unique } from '../../model';
+import { groupBy, memoize, unique } from '../../model';
 import type { Cluster } from '../cluster';
 
 const nodesByName = memoize(({ nodes }: Cluster<'nodes'>) => new Map(nodes.map((node) => [node.name, node])));
@@ -20,7 +20,7 @@ export const surelyAllRun = (cluster: Cluster<'nodes'>, pods: readonly Pod[]): b
 /** A Pod range that two of their Nodes both give addresses from. */
 export function sharedPodRange(cluster: Cluster<'nodes'>, pods: readonly Pod[]): string | undefined {
   const ranges = unique(pods.map((pod) => nodeOf(cluster, pod))).flatMap((node) => node?.podCidrs ?? []);
-  return ranges.find((range, at) => ranges.lastIndexOf(range) !== at);
+  return [...groupBy(ranges, String).values()].find((alike) => alike.length > 1)?.[0];
 }
 
 /** A Pod that nothing replaces is the worst to lose, then one that serves, then one with state. */

@@ -1,5 +1,5 @@
 import type { Pod, ServicePort } from '../../inputs';
-import { groupBy } from '../../model';
+import { groupBy, perLongList } from '../../model';
 import type { Cluster } from '../cluster';
 import { declaredPort } from '../endpoints/ports';
 import type { SelectorService } from '../services/services';
@@ -19,23 +19,16 @@ function areVersionsOfOneApplication(a: Pod, b: Pod): boolean {
   return !isJob(b) && ownLabels(a) !== ownLabels(b) && unversioned(a) === unversioned(b);
 }
 
-/** Stand-ins for the Pods of selected CronJobs. Without them a finding would come and go with the schedule. */
-export const cronJobsOf = (
-  cluster: Cluster<'pods' | WorkloadInput>,
-  { namespace, selector }: SelectorService,
-): Pod[] =>
-  cluster.cronJobs.length > 0
-    ? standInsIn(cluster)(namespace)
-        .select(selector)
-        .filter(({ kind }) => kind === 'CronJob')
-    : [];
+const cronJobsAmong = perLongList((standIns: readonly Pod[]) => standIns.filter(({ kind }) => kind === 'CronJob'));
 
-/** Parts the Pods that declare a port from those of other workloads, which do not. */
-export function splitByPort(
-  service: SelectorService,
-  pods: readonly Pod[],
-  port: ServicePort,
-): { serving: Pod[]; strays: Pod[] } {
+/** A Service's Pods, and stand-ins for those of selected CronJobs. Without them a finding would come and go with the schedule. */
+export const withCronJobs = perLongList(
+  (pods: readonly Pod[], cluster: Cluster<'pods' | WorkloadInput>, { namespace, selector }: SelectorService) =>
+    cluster.cronJobs.length > 0 ? pods.concat(cronJobsAmong(standInsIn(cluster)(namespace).select(selector))) : pods,
+  (_, { selector }) => selector,
+);
+
+function split(pods: readonly Pod[], service: SelectorService, port: ServicePort): { serving: Pod[]; strays: Pod[] } {
   const serving = pods.filter((pod) => declaredPort(pod, port));
   const server = serving.find((pod) => pod.kind !== 'CronJob');
   if (!server || serving.length === pods.length) return { serving, strays: [] };
@@ -48,3 +41,6 @@ export function splitByPort(
     (service.headless && service.ports.some((other) => declaredPort(pod, other)));
   return { serving, strays: others.flatMap(([, group]) => (group[0] && belongs(group[0]) ? [] : group)) };
 }
+
+/** Parts the Pods that declare a port from those of other workloads, which do not. */
+export const splitByPort = perLongList(split, ({ headless, ports }, port) => [headless, ports, port]);

@@ -1,5 +1,5 @@
 import { ANNOTATIONS, type KubeObject, type Labels, type Pod, type Workload } from '../../inputs';
-import { memoize } from '../../model';
+import { memoize, perLongList } from '../../model';
 import type { Cluster } from '../cluster';
 import type { SelectorService } from '../services/services';
 import { indexByNamespace, type LabelIndex, labelsWithout } from './labels';
@@ -67,6 +67,11 @@ function templatesMatching(index: LabelIndex<Workload>, selector: Labels): reado
   return Object.keys(selector).length > 0 ? index.select(selector) : [];
 }
 
+/** The workloads whose templates lack each of these keys, or give it this value. */
+const allowing = perLongList((workloads: readonly Workload[], labels: [key: string, value?: string][]) =>
+  workloads.filter(({ template }) => labels.every(([key, value]) => [undefined, value].includes(template.labels[key]))),
+);
+
 /** The workloads whose Pods the selector would take in, allowing for the labels that are set at run time. */
 export function workloadsBehind(cluster: Cluster<WorkloadInput>, service: SelectorService): readonly Workload[] {
   const { namespace, selector } = service;
@@ -77,11 +82,22 @@ export function workloadsBehind(cluster: Cluster<WorkloadInput>, service: Select
   if (exact.length > 0) return exact;
   const runTimeKeys = Object.keys(selector).filter((key) => isControllerLabel(key) || selectsRole(selector, key));
   if (runTimeKeys.length === 0) return [];
-  return templatesMatching(
-    index,
-    labelsWithout(selector, (key) => runTimeKeys.includes(key)),
-  ).filter(({ template }) => runTimeKeys.every((key) => [undefined, selector[key]].includes(template.labels[key])));
+  // All values that no template has give the same answer, so Services that differ only in those share it.
+  const wanted = runTimeKeys.map((key): [string, string?] =>
+    index.valuesOf(key).has(selector[key]) ? [key, selector[key]] : [key],
+  );
+  return allowing(
+    templatesMatching(
+      index,
+      labelsWithout(selector, (key) => runTimeKeys.includes(key)),
+    ),
+    wanted,
+  );
 }
+
+export const wantingPods = perLongList((workloads: readonly Workload[]) =>
+  workloads.filter(({ wanted }) => wanted > 0),
+);
 
 /** Only `helm test` makes it, and Helm's own starter chart gives it the application's labels. */
 export const isHelmTest = ({ annotations }: KubeObject): boolean =>

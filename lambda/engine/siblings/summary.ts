@@ -10,6 +10,7 @@ import type { Settings } from '../../settings';
 import { siblingRulesToRun } from '../enabled-rules';
 import type { Judgement, Reading } from '../judge';
 import { ownerNamedBy } from '../owners';
+import { LONGEST_IGNORE } from '../suppress';
 import { describeLack, unavailable } from '../unread-inputs';
 
 interface Summary extends Omit<Sibling, 'objects'> {
@@ -25,7 +26,8 @@ export function groupOf({ tags = {} }: ClusterIdentity, { siblings }: Settings):
 
 function summarized(object: KubeObject, { owners }: Settings): SummarizedObject {
   const { kind, namespace, name } = object;
-  const ignore = object.annotations?.[ANNOTATIONS.ignore];
+  // One character over the limit is enough to show that it is over.
+  const ignore = object.annotations?.[ANNOTATIONS.ignore]?.slice(0, LONGEST_IGNORE + 1);
   const annotations = ignore === undefined ? undefined : { [ANNOTATIONS.ignore]: ignore };
   const [team, manager] = [ownerNamedBy(object, owners.keys), managerOf(object)];
   return { kind, namespace, name, labels: NO_LABELS, annotations, team, manager };

@@ -1,12 +1,14 @@
+import { type Cluster } from '../../analysis/cluster';
 import { listOnce } from '../../analysis/lists';
 import { apiServerCalls, type Attempt, attemptsAt, destinationOf } from '../../analysis/network/api-server-calls';
-import { controlPlaneOf } from '../../analysis/network/control-plane-reach';
+import { controlPlaneOf, type ReachInput } from '../../analysis/network/control-plane-reach';
 import { isEks } from '../../analysis/network/vpc';
 import { WEBHOOK_INPUTS } from '../../analysis/services/routes';
 import { serviceRef } from '../../analysis/services/services';
 import { admitControlPlaneSteps } from '../../fixes/webhooks';
-import { qualifiedName, type Severity, unique } from '../../model';
-import { defineRule, variants } from '../rule';
+import { type Backend } from '../../inputs';
+import { MOST_RELATED, qualifiedName, remembered, type Severity, unique } from '../../model';
+import { defineRule, type Fault, variants } from '../rule';
 
 const says = variants({
   closed: (target: string, { pod, address, port, holder }: Attempt & { verdict: 'closed' }, effect: string) =>
@@ -20,6 +22,34 @@ const EFFECTS: Partial<Record<Severity, string>> = {
   medium: 'Its failurePolicy is Ignore, so requests wait, and then go through without it.',
   low: 'Nothing calls it at present.',
 };
+
+interface Outcome extends Pick<Fault, 'evidence' | 'fix'> {
+  attempts: Attempt[];
+  failed: Attempt[];
+  /** The verdicts, if none of them is sure. */
+  doubts: Set<Attempt['verdict']>;
+}
+
+function outcomeAt(cluster: Cluster<ReachInput | 'services' | 'endpointSlices' | 'pods'>, backend: Backend): Outcome {
+  const attempts = attemptsAt(cluster, backend);
+  const failed = attempts.filter(({ verdict }) => verdict === 'closed' || verdict === 'outside');
+  const isUnsure = attempts.every(({ verdict }) => verdict === 'unknown' || verdict === 'routed');
+  return {
+    attempts,
+    failed,
+    doubts: new Set(isUnsure ? attempts.map(({ verdict }) => verdict) : []),
+    evidence: {
+      Service: qualifiedName(backend),
+      unreachable: failed.map(({ pod, address, port }) => `${pod.name} (${address}, port ${port})`),
+      interfaces: unique(failed.flatMap((attempt) => (attempt.verdict === 'closed' ? attempt.holder.id : []))),
+      "control plane's groups": controlPlaneOf(cluster).groupIds,
+    },
+    fix: admitControlPlaneSteps(cluster, failed),
+  };
+}
+
+/** Any number of webhooks may call one Service. */
+const knownOutcomes = remembered<Outcome>();
 
 export const webhookUnreachable = defineRule({
   id: 'webhook-unreachable',
@@ -35,16 +65,12 @@ export const webhookUnreachable = defineRule({
     const undescribed: string[] = [];
     const routed: string[] = [];
     for (const { object, backend, what, severity, since } of apiServerCalls(cluster)) {
-      const attempts = attemptsAt(cluster, backend);
-      const failed = attempts.filter(({ verdict }) => verdict === 'closed' || verdict === 'outside');
+      const { attempts, failed, doubts, evidence, fix } = knownOutcomes(cluster, destinationOf(backend), () =>
+        outcomeAt(cluster, backend),
+      );
       const [first] = failed;
-      const doubts = attempts
-        .map(({ verdict }) => verdict)
-        .filter((verdict) => verdict === 'unknown' || verdict === 'routed');
-      if (severity !== 'low' && doubts.length === attempts.length) {
-        if (doubts.includes('unknown')) undescribed.push(qualifiedName(backend));
-        if (doubts.includes('routed')) routed.push(qualifiedName(backend));
-      }
+      if (severity !== 'low' && doubts.has('unknown')) undescribed.push(qualifiedName(backend));
+      if (severity !== 'low' && doubts.has('routed')) routed.push(qualifiedName(backend));
       if (!first) continue;
       const isTotal = failed.length === attempts.length;
       const share = isTotal ? '' : `${failed.length} of the ${attempts.length} Pods of `;
@@ -56,14 +82,9 @@ export const webhookUnreachable = defineRule({
         part: destinationOf(backend),
         severity: keepsSeverity ? severity : 'medium',
         message: first.verdict === 'closed' ? says.closed(target, first, effect) : says.outside(target, first, effect),
-        related: [serviceRef(backend), ...failed.map(({ pod }) => pod)],
-        evidence: {
-          Service: qualifiedName(backend),
-          unreachable: failed.map(({ pod, address, port }) => `${pod.name} (${address}, port ${port})`),
-          interfaces: unique(failed.flatMap((attempt) => (attempt.verdict === 'closed' ? attempt.holder.id : []))),
-          "control plane's groups": controlPlaneOf(cluster).groupIds,
-        },
-        fix: admitControlPlaneSteps(cluster, failed),
+        related: [serviceRef(backend), ...failed.slice(0, MOST_RELATED).map(({ pod }) => pod)],
+        evidence,
+        fix,
         since,
         namespaces: [backend.namespace],
         unless: ['namespaces'],

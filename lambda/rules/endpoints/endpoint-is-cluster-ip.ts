@@ -2,12 +2,12 @@ import { handWrittenGroupsOf, isOperated } from '../../analysis/endpoints/listed
 import { ENDPOINT_APIS } from '../../analysis/endpoints/ports';
 import { isProxiedSelectorless, servicesByClusterIp } from '../../analysis/services/services';
 import { aliasSteps } from '../../fixes/hand-written-endpoints';
-import { listOf, qualifiedName, unique } from '../../model';
+import { listOf, MOST_RELATED, qualifiedName, shortList, unique } from '../../model';
 import { defineRule, variants } from '../rule';
 
 const says = variants({
-  chained: (described: string[]) =>
-    `Its endpoint ${listOf(described)}. kube-proxy translates an address only once, so traffic that is sent there is lost.`,
+  chained: (described: string[], total: number) =>
+    `Its endpoint ${listOf(described, 3, total)}. kube-proxy translates an address only once, so traffic that is sent there is lost.`,
 });
 
 export const endpointIsClusterIp = defineRule({
@@ -24,8 +24,18 @@ export const endpointIsClusterIp = defineRule({
       const addresses = handWrittenGroupsOf(cluster, service).flatMap(({ group }) =>
         group.endpoints.map(({ address }) => address),
       );
-      const chained = unique(addresses).flatMap((address) =>
-        (servicesByClusterIp(cluster).get(address) ?? [])
+      const held = unique(addresses).map((address) => ({
+        address,
+        holders: servicesByClusterIp(cluster).get(address) ?? [],
+      }));
+      const total = held.reduce(
+        (sum, { address, holders }) => sum + holders.length - Number(service.clusterIps.includes(address)),
+        0,
+      );
+      // In a dump with sanitised addresses, every Service may hold the same one.
+      const chained = held.flatMap(({ address, holders }) =>
+        holders
+          .slice(0, MOST_RELATED + 1)
           .filter((other) => other !== service)
           .map((other) => ({ address, other })),
       );
@@ -36,9 +46,9 @@ export const endpointIsClusterIp = defineRule({
       yield {
         object: service,
         severity: isOperated(cluster, service) ? 'low' : undefined,
-        message: says.chained(described),
+        message: says.chained(described, total),
         signature: [qualifiedName(first.other)],
-        evidence: { endpoints: described },
+        evidence: { endpoints: shortList(described, String, total) },
         fix: aliasSteps(
           cluster.about,
           service,

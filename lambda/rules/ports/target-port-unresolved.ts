@@ -5,11 +5,11 @@ import { isCarriedWithoutLivePods, requestsTo } from '../../analysis/path/carrie
 import { DEPENDENT_INPUTS, hasDependents } from '../../analysis/services/routes';
 import { describePort, hasSelector, isMonitoringStub, type SelectorService } from '../../analysis/services/services';
 import { earliest, lastEditOf, latest } from '../../analysis/times';
-import { isJob, lingeringPodsOf, namesOf } from '../../analysis/workloads/pods';
+import { isJob, lingeringPodsOf, someNamesOf } from '../../analysis/workloads/pods';
 import { candidatesIn, WORKLOAD_INPUTS } from '../../analysis/workloads/workloads';
 import { targetPortSteps } from '../../fixes/target-ports';
 import type { Pod, ServicePort } from '../../inputs';
-import { listOf, unique } from '../../model';
+import { groupByEach, listOf, perLongList, unique } from '../../model';
 import { defineRule, variants } from '../rule';
 
 const says = variants({
@@ -24,22 +24,48 @@ const says = variants({
 const sends = ({ port, protocol, targetPort }: ServicePort): string =>
   `The Service sends port ${port} to a ${protocol} port named "${targetPort}"`;
 
-function resolves(cluster: Cluster<EndpointApi>, service: SelectorService, pod: Pod, port: ServicePort): boolean {
+/** A version that is not known is given no credit for sidecars here. */
+const unresolvedAmong = perLongList((pods: readonly Pod[], port: ServicePort, minor: number | undefined) => {
+  const lacking = pods.filter((pod) => resolvePort(pod, port, 'endpointSlices', minor) === undefined);
+  return { lacking, hasSidecar: lacking.some((pod) => declaredPort(pod, port)) };
+});
+
+function podsLacking(
+  cluster: Cluster<EndpointApi>,
+  service: SelectorService,
+  pods: readonly Pod[],
+  port: ServicePort,
+): Pod[] {
   const { minor } = cluster.about;
-  if (minor !== undefined || !declaredPort(pod, port)?.sidecar)
-    return resolvePort(pod, port, 'endpointSlices', minor) !== undefined;
+  const { lacking, hasSidecar } = unresolvedAmong(pods, port, minor);
+  if (minor !== undefined || !hasSidecar) return lacking;
   // Whether a sidecar's port counts depends on the version. Where that is unknown, what the controller wrote tells.
-  const listings = groupsIn(cluster, service, 'endpointSlices').filter(({ endpoints }) =>
-    endpoints.some(({ address }) => pod.ips.includes(address)),
+  const slicesAt = groupByEach(groupsIn(cluster, service, 'endpointSlices'), ({ endpoints }) =>
+    endpoints.map(({ address }) => address),
   );
-  return listings.length === 0 || listings.some(({ ports }) => ports.some(({ name }) => name === port.name));
+  return lacking.filter((pod) => {
+    const listings = pod.ips.flatMap((ip) => slicesAt.get(ip) ?? []);
+    const isListed =
+      listings.length === 0 || listings.some(({ ports }) => ports.some(({ name }) => name === port.name));
+    return !(declaredPort(pod, port) && isListed);
+  });
 }
 
 /** A Job that shares an application's labels and has none of its ports is rightly passed over. */
-function meantToServe(service: SelectorService, selected: readonly Pod[]): readonly Pod[] {
-  const servers = selected.filter((pod) => !isJob(pod) || service.ports.some((port) => declaredPort(pod, port)));
+const meantToServe = perLongList((selected: readonly Pod[], ports: readonly ServicePort[]): readonly Pod[] => {
+  const servers = selected.filter((pod) => !isJob(pod) || ports.some((port) => declaredPort(pod, port)));
   return servers.length > 0 ? servers : selected;
-}
+});
+
+/** A rollout mixes Pods for a while. That mix is as old as the younger side's first Pod. */
+const mixedSince = perLongList(
+  (pods: readonly Pod[], { lacking, isTotal }: UnresolvedPort) => {
+    const without = new Set(lacking);
+    const sides = isTotal ? [] : [lacking, pods.filter((pod) => !without.has(pod))];
+    return latest(sides.map((side) => earliest(side.map(({ createdAt }) => createdAt))));
+  },
+  ({ port, lacking }) => [port, lacking.length],
+);
 
 /** A named target port, and the Pods that lack it. `pod` is the first of them. */
 interface UnresolvedPort {
@@ -75,10 +101,10 @@ export const targetPortUnresolved = defineRule({
   *check(cluster) {
     for (const service of cluster.services.filter(hasSelector)) {
       const selected = candidatesIn(cluster, service.namespace).select(service.selector);
-      const pods = meantToServe(service, selected.length > 0 ? selected : lingeringPodsOf(cluster, service));
+      const pods = meantToServe(selected.length > 0 ? selected : lingeringPodsOf(cluster, service), service.ports);
       const broken = service.ports
         .filter(({ targetPort }) => typeof targetPort === 'string')
-        .map((port) => ({ port, lacking: pods.filter((pod) => !resolves(cluster, service, pod, port)) }))
+        .map((port) => ({ port, lacking: podsLacking(cluster, service, pods, port) }))
         .flatMap(({ port, lacking }) => {
           const [pod] = lacking;
           if (!pod) return [];
@@ -96,9 +122,7 @@ export const targetPortUnresolved = defineRule({
 
       const sentences = broken.map((each) => says[causeOf(each)](each, pods.length).text);
       const declared = unique(worst.pod.ports.map(describePort));
-      // A rollout mixes Pods for a while. That mix is as old as the younger side's first Pod.
-      const lacking = new Set(worst.lacking);
-      const sides = worst.isTotal ? [] : [worst.lacking, pods.filter((pod) => !lacking.has(pod))];
+
       // Clients of a headless Service dial the Pods themselves, so a spare port costs little more than its SRV record.
       const isSpare = service.headless && broken.length < service.ports.length && !hasDependents(cluster, service);
       yield {
@@ -110,9 +134,9 @@ export const targetPortUnresolved = defineRule({
         },
         signature: [causeOf(worst) === 'sidecarOnly', ...broken.map(({ port }) => port.targetPort).sort()],
         related: worst.lacking,
-        evidence: { 'Pods without it': namesOf(worst.lacking), 'their ports': declared },
+        evidence: { 'Pods without it': someNamesOf(worst.lacking), 'their ports': declared },
         fix: broken.flatMap(({ port, pod, isTotal }) => targetPortSteps(cluster.about, service, port, pod, !isTotal)),
-        since: latest([lastEditOf(service), ...sides.map((side) => earliest(side.map(({ createdAt }) => createdAt)))]),
+        since: latest([lastEditOf(service), mixedSince(pods, worst)]),
       };
     }
   },

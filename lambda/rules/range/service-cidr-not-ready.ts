@@ -1,3 +1,4 @@
+import { servicesIn } from '../../analysis/ranges/holders';
 import { isInService } from '../../analysis/ranges/service-range';
 import { isKubernetesService } from '../../analysis/services/services';
 import { controllerManagerSteps } from '../../fixes/controllers';
@@ -23,13 +24,16 @@ export const serviceCidrNotReady = defineRule({
   needs: ['serviceCidrs'],
   consults: ['services'],
   applies: ({ minor, saw }) => saw('serviceCidrs') || (minor ?? Infinity) >= 33,
-  *check({ about, serviceCidrs, services }) {
+  *check(cluster) {
+    const { about, serviceCidrs } = cluster;
     const staying = parseRanges(serviceCidrs.filter(isInService).flatMap(({ cidrs }) => cidrs));
     for (const serviceCidr of serviceCidrs.filter((candidate) => !isInService(candidate))) {
       const { cidrs, deletedAt, ready } = serviceCidr;
       const own = parseRanges(cidrs);
       const holders = deletedAt
-        ? services.filter(({ clusterIps }) => clusterIps.some((ip) => inRanges(own, ip) && !inRanges(staying, ip)))
+        ? servicesIn(cluster, own).filter(({ clusterIps }) =>
+            clusterIps.some((ip) => inRanges(own, ip) && !inRanges(staying, ip)),
+          )
         : [];
       if (deletedAt && holders.length === 0 && about.now - deletedAt < RELEASE_MS) continue;
 

@@ -5,6 +5,7 @@ import {
   unseenPeeringsOver,
 } from '../../analysis/network/overlapping-networks';
 import { isEks, NEIGHBOUR_INPUTS, routingOf } from '../../analysis/network/vpc';
+import { servicesIn } from '../../analysis/ranges/holders';
 import { RANGE_INPUTS } from '../../analysis/ranges/range-claims';
 import { describeRange, NO_RANGE, serviceRangeOf } from '../../analysis/ranges/service-range';
 import { dnsServiceOf, isKubernetesService } from '../../analysis/services/services';
@@ -72,7 +73,7 @@ export const serviceRangeRouteOverlap = defineRule({
     }
     for (const network of networksOverlapping(range.all, cluster)) {
       const isInside = (ip: string): boolean => inRanges(network.routed, ip);
-      const holders = cluster.services.filter(({ clusterIps }) => clusterIps.some(isInside));
+      const holders = servicesIn(cluster, network.routed);
       const held = holders.map(
         (service) => `${qualifiedName(service)} (${service.clusterIps.filter(isInside).join(', ')})`,
       );

@@ -4,6 +4,7 @@ import { areOnOneNode, cheapestFirst, stalePodsAmong } from '../../analysis/work
 import { lostNodeSteps, sharedAddressSteps } from '../../fixes/pod-addresses';
 import type { Pod } from '../../inputs';
 import { listOf, qualifiedName, unique } from '../../model';
+import { stableId } from '../../model/stable-id';
 import { defineRule, type Fault, variants } from '../rule';
 
 const says = variants({
@@ -13,7 +14,7 @@ const says = variants({
     `Its Node ${node} is lost, and it still shows the address ${address}, which ${listOf(others.map(qualifiedName))} now has.${ready ? ' It still counts as ready, so its traffic may go there.' : ''}`,
 });
 
-const witnessOf = (pods: Pod[]): string => pods.map(podId).sort().join();
+const witnessOf = (pods: Pod[]): string => stableId(pods.map(podId).sort());
 
 /** `pods` is sorted from the newest to the oldest. */
 function* faultsOf(cluster: Cluster<'nodes'>, address: string, pods: Pod[]): Iterable<Fault> {

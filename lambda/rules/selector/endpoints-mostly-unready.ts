@@ -7,14 +7,20 @@ import { livePodsOf, podId } from '../../analysis/workloads/pods';
 import { WORKLOAD_INPUTS } from '../../analysis/workloads/workloads';
 import { unreadyPodSteps } from '../../fixes/unready-pods';
 import type { Pod } from '../../inputs';
-import { plural } from '../../model';
+import { perLongList, plural } from '../../model';
 import { defineRule, variants } from '../rule';
 
 const reasonOf = ({ trouble, phase }: Pod): string => trouble ?? phase;
 
+const reasonsOf = perLongList((pods: readonly Pod[]) => listOnce(pods.map(reasonOf)));
+
+const hasEndpoint = perLongList((pods: readonly Pod[], publishNotReady: boolean | undefined) =>
+  pods.some(({ ready, ips }) => ready || (publishNotReady && ips.length > 0)),
+);
+
 const says = variants({
   mostlyFailing: ({ failing, total }: FailingMajority) =>
-    `${failing.length} of its ${total} Pods are crashing or cannot start (${listOnce(failing.map(reasonOf))}), so it has lost most of its capacity.`,
+    `${failing.length} of its ${total} Pods are crashing or cannot start (${reasonsOf(failing)}), so it has lost most of its capacity.`,
 });
 
 export const endpointsMostlyUnready = defineRule({
@@ -32,7 +38,7 @@ export const endpointsMostlyUnready = defineRule({
       const pods = livePodsOf(cluster, service);
       const majority = failingMajorityOf(pods);
       // A Service with no endpoint at all is left to no-ready-endpoints.
-      if (!majority || !pods.some(({ ready, ips }) => ready || (service.publishNotReady && ips.length > 0))) continue;
+      if (!majority || !hasEndpoint(pods, service.publishNotReady)) continue;
       const { failing, deciding } = majority;
       const sibling = firstServiceOf.get(deciding) ?? service;
       firstServiceOf.set(deciding, sibling);

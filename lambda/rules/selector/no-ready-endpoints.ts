@@ -11,7 +11,7 @@ import { namesOf } from '../../analysis/workloads/pods';
 import { WORKLOAD_INPUTS } from '../../analysis/workloads/workloads';
 import { strandedPodSteps, unreadyPodSteps } from '../../fixes/unready-pods';
 import type { Pod } from '../../inputs';
-import { groupBy, listOf, plural, type Severity, unique } from '../../model';
+import { groupBy, listOf, perLongList, plural, type Severity, shortList, unique } from '../../model';
 import { defineRule, type FaultMessage, variants } from '../rule';
 
 const says = variants({
@@ -43,10 +43,11 @@ function troubleOf({ trouble, phase }: Pod): string {
   return Object.hasOwn(TROUBLES, trouble) ? `${TROUBLES[trouble] ?? ''} (${trouble})` : `held up by ${trouble}`;
 }
 
-const troublesOf = (pods: readonly Pod[]): string[] =>
+const troublesOf = perLongList((pods: readonly Pod[]): string[] =>
   [...groupBy(pods, troubleOf)].map(
     ([trouble, group]) => `${group.length === 1 ? `${group[0]?.name ?? ''} is` : `${group.length} are`} ${trouble}`,
-  );
+  ),
+);
 
 function messageFor({ pods, draining, part }: UnreadyPods, peerHost: string | undefined): FaultMessage {
   if (peerHost) return says.peersWaiting(pods, peerHost);
@@ -92,7 +93,10 @@ export const noReadyEndpoints = defineRule({
         signature: [peerHost ? 'peers' : commonestTroubleOf(pods), unready.part?.port.port],
         related: pods,
         evidence: {
-          Pods: pods.map((each) => `${each.name}: ${each.trouble ?? each.phase}, ${plural(each.restarts, 'restart')}`),
+          Pods: shortList(
+            pods,
+            (each) => `${each.name}: ${each.trouble ?? each.phase}, ${plural(each.restarts, 'restart')}`,
+          ),
         },
         fix: unreadyPodSteps(cluster.about, service, pod, peerHost !== undefined),
         ...outageOf(cluster, service, pods),

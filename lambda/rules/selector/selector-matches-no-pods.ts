@@ -10,7 +10,7 @@ import { namesOf } from '../../analysis/workloads/pods';
 import { WORKLOAD_INPUTS } from '../../analysis/workloads/workloads';
 import { emptySelectorSteps } from '../../fixes/empty-selectors';
 import type { Workload } from '../../inputs';
-import { plural, type Severity } from '../../model';
+import { MOST_RELATED, plural, type Severity } from '../../model';
 import { defineRule, variants } from '../rule';
 
 const says = variants({
@@ -83,7 +83,7 @@ export const selectorMatchesNoPods = defineRule({
             ? says.podsNotMade(about, empty, workload)
             : says.nothingAlike(about, empty),
         signature: [miss !== undefined, workload?.name, formatLabels(service.selector)],
-        related: [...(miss?.pods ?? []), ...(workload ? [workload] : [])],
+        related: [...(miss?.pods.slice(0, MOST_RELATED) ?? []), ...(workload ? [workload] : [])],
         evidence: {
           selector: formatLabels(service.selector),
           'nearest miss': miss && namesOf(miss.pods.slice(0, 5)),

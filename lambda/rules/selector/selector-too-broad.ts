@@ -1,15 +1,14 @@
 import type { About } from '../../analysis/cluster';
-import { listOnce } from '../../analysis/lists';
 import { hasSelector, type SelectorService } from '../../analysis/services/services';
 import { earliest, lastEditOf, latest } from '../../analysis/times';
 import { formatLabels } from '../../analysis/workloads/labels';
-import { isJob, makerOf, namesOf } from '../../analysis/workloads/pods';
+import { isJob, makerOf, someNamesOf } from '../../analysis/workloads/pods';
 import { type MixedReleases, mixedReleasesOf } from '../../analysis/workloads/releases';
-import { cronJobsOf, splitByPort } from '../../analysis/workloads/stray-pods';
+import { splitByPort, withCronJobs } from '../../analysis/workloads/stray-pods';
 import { candidatesIn, WORKLOAD_INPUTS } from '../../analysis/workloads/workloads';
 import { addLabelSteps, narrowSelectorSteps } from '../../fixes/broad-selectors';
 import type { Pod, ServicePort } from '../../inputs';
-import { unique } from '../../model';
+import { listOf, perLongList, unique } from '../../model';
 import { defineRule, type Fault, variants } from '../rule';
 
 const says = variants({
@@ -19,7 +18,13 @@ const says = variants({
     `It belongs to the release ${own}, but its selector lacks ${key}, so it also takes in the Pods of the release ${other}, which has its own Service ${twin.name}. A share of the requests goes to the wrong release.`,
 });
 
-const makers = (pods: Pod[]): string => listOnce(pods.map(makerOf));
+const makersOf = perLongList((pods: readonly Pod[]) => unique(pods.map(makerOf)));
+const makers = (pods: Pod[]): string => listOf(makersOf(pods));
+
+/** A Job's Pods are always young, and the next run brings the fault back. */
+const strayingSince = perLongList((strays: readonly Pod[]) =>
+  strays.some(isJob) ? undefined : earliest(strays.map(({ createdAt }) => createdAt)),
+);
 
 function releaseFault(about: About, service: SelectorService, mixed: MixedReleases): Fault {
   const { key, own, ownPods, otherPods } = mixed;
@@ -28,7 +33,7 @@ function releaseFault(about: About, service: SelectorService, mixed: MixedReleas
     message: says.otherRelease(mixed),
     signature: [key, mixed.other],
     related: otherPods,
-    evidence: { "its release's Pods": namesOf(ownPods), "the other release's Pods": namesOf(otherPods) },
+    evidence: { "its release's Pods": someNamesOf(ownPods), "the other release's Pods": someNamesOf(otherPods) },
     fix: addLabelSteps(about, service, [key, own], ownPods),
     since: latest([lastEditOf(service), mixed.twin.createdAt]),
   };
@@ -51,26 +56,22 @@ export const selectorTooBroad = defineRule({
         yield releaseFault(cluster.about, service, mixed);
         continue;
       }
-      const pods = cluster.about.origin === 'manifests' ? present : present.concat(cronJobsOf(cluster, service));
+      const pods = cluster.about.origin === 'manifests' ? present : withCronJobs(present, cluster, service);
       const numbered = pods.length > 1 ? service.ports.filter(({ targetPort }) => typeof targetPort === 'number') : [];
       const found = numbered
-        .map((port) => ({ port, ...splitByPort(service, pods, port) }))
+        .map((port) => ({ port, ...splitByPort(pods, service, port) }))
         .find(({ strays }) => strays.length > 0);
       if (!found) continue;
       const { port, serving, strays } = found;
       yield {
         object: service,
-        severity: strays.some((pod) => present.includes(pod)) ? undefined : 'low',
+        severity: pods === present || strays.some(({ kind }) => kind !== 'CronJob') ? undefined : 'low',
         message: says.strayPods(service, port, serving, strays),
-        signature: unique(strays.map(makerOf)).sort(),
+        signature: makersOf(strays).toSorted(),
         related: strays,
-        evidence: { 'Pods with the port': namesOf(serving), 'Pods without it': namesOf(strays) },
+        evidence: { 'Pods with the port': someNamesOf(serving), 'Pods without it': someNamesOf(strays) },
         fix: narrowSelectorSteps(cluster.about, service, serving, strays),
-        // A Job's Pods are always young, and the next run brings the fault back.
-        since: latest([
-          lastEditOf(service),
-          strays.some(isJob) ? undefined : earliest(strays.map(({ createdAt }) => createdAt)),
-        ]),
+        since: latest([lastEditOf(service), strayingSince(strays)]),
       };
     }
   },

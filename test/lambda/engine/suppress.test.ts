@@ -47,6 +47,12 @@ test.each([
   [`endpoints-stale, ${RULE}`, true],
   ['selector-*', true],
   ['*', true],
+  ['*-pods', true],
+  ['*matches*', true],
+  ['*matches', false],
+  ['matches*', false],
+  ['selector', false],
+  ['sel*pods', false],
   ['endpoints-stale', false],
   ['false', false],
   ['', false],
@@ -59,6 +65,21 @@ test("a namespace's annotation covers its objects, unless the settings forbid it
   expect(outcome(objects).finding?.suppressed?.reason).toContain('Namespace shop');
   expect(outcome(objects).finding?.suppressed?.via).toBe('annotation');
   expect(outcome(objects, { allowIgnoreAnnotation: false }).finding).toMatchObject({ suppressed: undefined });
+});
+
+test('an annotation over the limit suppresses nothing, and the finding says so', () => {
+  const under = (length: number, settings = {}) =>
+    outcome(
+      [empty('shop/cart'), object('Namespace', 'shop', { metadata: ignoring('true'.padEnd(length, ',')) })],
+      settings,
+    ).finding;
+  expect(under(4096)?.suppressed?.via).toBe('annotation');
+  expect(under(4096)?.message).not.toContain('not heeded');
+  expect(under(4097)).toMatchObject({ id: under(4096)?.id, problem: under(4096)?.problem, suppressed: undefined });
+  expect(under(4097)?.message).toContain(
+    'svcaudit.io/ignore on Namespace shop is not heeded, since it is over the limit of 4,096 characters.',
+  );
+  expect(under(4097, { allowIgnoreAnnotation: false })?.message).not.toContain('not heeded');
 });
 
 test('settings change a severity, or switch a rule off', () => {
