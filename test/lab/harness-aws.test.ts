@@ -200,6 +200,12 @@ describe('a deployed template', () => {
     console.log('invoked');
     if (event.throw) throw new RangeError('out of range');
     if (event.exit) process.exit(3);
+    while (event.spin);
+    // Either child would fit by itself, and neither fills a JavaScript heap.
+    for (const megabytes of event.children ?? []) {
+      const hold = \`const held = Buffer.alloc(\${megabytes} * 2 ** 20, 1); setInterval(() => held, 1000)\`;
+      (await import('node:child_process')).spawn(process.execPath, ['-e', hold]);
+    }
     if (event.hang) await new Promise(() => {});
     return { node: process.version, env: process.env, remaining: context.getRemainingTimeInMillis() };
   }`;
@@ -246,8 +252,14 @@ describe('a deployed template', () => {
     [{ throw: true }, 'RangeError'],
     [{ exit: true }, 'Runtime.ExitError'],
     [{ hang: true }, 'Sandbox.Timedout'],
+    [{ spin: true }, 'Sandbox.Timedout'],
   ])('reports %j as %s', async (event, errorType) => {
     expect((await runLambda(aws, { ...fn, timeoutSeconds: 1 }, event)).error).toMatchObject({ errorType });
+  });
+
+  test('counts the memory of all its processes', async () => {
+    const { error } = await runLambda(aws, { ...fn, memoryMb: 256 }, { children: [120, 120], hang: true });
+    expect(error).toMatchObject({ errorType: 'Runtime.OutOfMemory' });
   });
 
   test('has a bucket, and a topic that reaches a queue', async () => {

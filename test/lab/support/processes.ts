@@ -13,6 +13,8 @@ export interface RunOptions {
   env?: NodeJS.ProcessEnv;
   input?: string;
   timeoutMs?: number;
+  /** Hears the id of the process. */
+  onStart?: (pid: number) => void;
 }
 
 export interface RunResult {
@@ -42,6 +44,7 @@ const read = async (stream: Readable | null) => (stream ? text(stream) : '');
 /** Runs a program to its end, whatever its exit status. */
 export async function run(file: string, args: string[], options: RunOptions = {}): Promise<RunResult> {
   const child = spawnTethered([file, ...args], options, 'pipe');
+  if (child.pid !== undefined) options.onStart?.(child.pid);
   const timer = setTimeout(() => child.kill('SIGKILL'), options.timeoutMs ?? 240_000);
   // A program may end without reading its input.
   child.stdin?.on('error', () => undefined).end(options.input);

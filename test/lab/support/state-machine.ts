@@ -45,7 +45,7 @@ export function starveWorker(aws: Aws, { functions }: Deployment, cluster: strin
   aws.intercept({ service: 'lambda', action: 'Invoke' }, async ({ body }) => {
     const event = JSON.parse(body.toString());
     if (!worker || event.item?.identity.name !== cluster || event.failure) return undefined;
-    const { error } = await runLambda(aws, { ...worker, memoryMb: 8 }, event);
+    const { error } = await runLambda(aws, { ...worker, memoryMb: 64 }, event);
     return { headers: { 'x-amz-function-error': 'Unhandled' }, body: JSON.stringify(error) };
   });
 }

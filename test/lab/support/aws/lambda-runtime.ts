@@ -8,11 +8,15 @@ export interface Invocation {
   event: unknown;
   context: object;
   timeoutSeconds: number;
+  /** Tells the lab when to end the processes, which a timer in here could not do to code that spins. */
+  deadlineFile: string;
   outcomeFile: string;
 }
 
 const MAX_REPLY_BYTES = 6 * 1024 * 1024;
-const { handler, event, context, timeoutSeconds, outcomeFile } = (await json(process.stdin)) as Invocation;
+const { handler, event, context, timeoutSeconds, deadlineFile, outcomeFile } = (await json(
+  process.stdin,
+)) as Invocation;
 
 function finish(outcome: string) {
   writeFileSync(outcomeFile, outcome);
@@ -29,7 +33,9 @@ try {
   const module = await import(pathToFileURL(path).href);
 
   const deadline = Date.now() + timeoutSeconds * 1000;
-  setTimeout(() => fail('Sandbox.Timedout', `Task timed out after ${timeoutSeconds} seconds`), timeoutSeconds * 1000);
+  writeFileSync(deadlineFile, String(deadline));
+  // A handler that waits for nothing at all still takes its whole time.
+  setInterval(() => undefined, timeoutSeconds * 1000);
   const getRemainingTimeInMillis = () => deadline - Date.now();
   const result = await (module[name] ?? module.default[name])(event, { ...context, getRemainingTimeInMillis });
 

@@ -7,6 +7,7 @@ import { tool } from '../install';
 import type { Json } from '../kube-client';
 import { run, tempDir } from '../processes';
 import { credentialsEnv, DEFAULT_ACCOUNT, DEFAULT_REGION } from './identities';
+import { enforceLimits, type Usage } from './lambda-limits';
 import type { Invocation } from './lambda-runtime';
 import type { Aws } from './start';
 
@@ -21,7 +22,7 @@ export interface LambdaFunction {
   /** The ARN that its calls are recorded under. By default the lab's user. */
   role?: string;
   timeoutSeconds?: number;
-  /** Bounds the JavaScript heap only. */
+  /** For all its processes together. */
   memoryMb?: number;
 }
 
@@ -30,15 +31,31 @@ export interface LambdaOutcome {
   error?: { errorType: string; errorMessage: string };
   /** Standard output, then standard error. */
   logs: string;
+  usage?: Usage;
 }
 
+const errorFor = (exceeded: Usage['exceeded'], status: number | null, timeoutSeconds: number) =>
+  ({
+    memory: { errorType: 'Runtime.OutOfMemory', errorMessage: 'Runtime exited with error: signal: killed' },
+    time: { errorType: 'Sandbox.Timedout', errorMessage: `Task timed out after ${timeoutSeconds} seconds` },
+    exit: { errorType: 'Runtime.ExitError', errorMessage: `Runtime exited with status ${status}` },
+  })[exceeded ?? 'exit'];
+
+const textOf = (file: string) => (existsSync(file) ? readFileSync(file, 'utf8') : '');
+
 /** Runs one cold invocation on Node.js 24. It sees only its own environment, Lambda's and the lab's AWS variables. */
-export async function runLambda(aws: Aws, fn: LambdaFunction, event: unknown = {}): Promise<LambdaOutcome> {
+export async function runLambda(
+  aws: Aws,
+  fn: LambdaFunction,
+  event: unknown = {},
+  { throttle = false } = {},
+): Promise<LambdaOutcome> {
   const { handler = 'index.handler', timeoutSeconds = 240, memoryMb = 1024 } = fn;
   const { arn = `arn:aws:lambda:${DEFAULT_REGION}:${DEFAULT_ACCOUNT}:function:lab` } = fn;
   const [, , , region, , , functionName] = arn.split(':');
   const scratch = tempDir();
   const [task, outcomeFile] = [join(scratch.path, 'task'), join(scratch.path, 'outcome.json')];
+  const deadlineFile = join(scratch.path, 'deadline');
   const context = {
     functionName,
     functionVersion: '$LATEST',
@@ -62,16 +79,27 @@ export async function runLambda(aws: Aws, fn: LambdaFunction, event: unknown = {
   try {
     // Away from the project, a bundle cannot lean on its node_modules or package.json.
     await cp(fn.dir, task, { recursive: true });
-    const { status, stdout, stderr } = await run(await tool('node'), [`--max-old-space-size=${memoryMb}`, RUNTIME], {
+    const deadline = () => Number(textOf(deadlineFile)) || undefined;
+    let endWatch: (() => Usage) | undefined;
+    const heapFlag = `--max-old-space-size=${Math.floor(memoryMb * 0.9)}`;
+    const { status, stdout, stderr } = await run(await tool('node'), [heapFlag, RUNTIME], {
       cwd: task,
       env,
-      input: JSON.stringify({ handler, event, context, timeoutSeconds, outcomeFile } satisfies Invocation),
+      input: JSON.stringify({
+        handler,
+        event,
+        context,
+        timeoutSeconds,
+        deadlineFile,
+        outcomeFile,
+      } satisfies Invocation),
       timeoutMs: (timeoutSeconds + 60) * 1000,
+      onStart: (pid) => (endWatch = enforceLimits(pid, { memoryMb, deadline, throttle })),
     });
-    const outcome = existsSync(outcomeFile)
-      ? JSON.parse(readFileSync(outcomeFile, 'utf8'))
-      : { error: { errorType: 'Runtime.ExitError', errorMessage: `Runtime exited with status ${status}` } };
-    return { ...outcome, logs: stdout + stderr };
+    const usage = endWatch?.();
+    const reply = textOf(outcomeFile);
+    const outcome = reply ? JSON.parse(reply) : { error: errorFor(usage?.exceeded, status, timeoutSeconds) };
+    return { ...outcome, logs: stdout + stderr, usage };
   } finally {
     await scratch.remove();
   }
