@@ -1,5 +1,6 @@
 import type { Readable, Writable } from 'node:stream';
 import { printable } from '../lambda/model';
+import type { Isolation } from '../lambda/run/isolation/worker';
 
 type Terminal = Writable & { isTTY?: boolean; columns?: number };
 
@@ -10,6 +11,8 @@ export interface Io {
   stderr: Terminal;
   env: NodeJS.ProcessEnv;
   now: () => Date;
+  /** The way to audit a fleet's clusters apart from this process, within so much memory or else a default. */
+  isolation: (memoryMb?: number) => Promise<Isolation>;
   exitCode: ExitCode;
   /** It was started as `kubectl svcaudit`. */
   isKubectlPlugin?: boolean;

@@ -38,6 +38,7 @@ process.exitCode = await runCli(args, {
   stderr: process.stderr,
   env: process.env,
   now: () => new Date(),
+  isolation: async (memoryMb) => (await import('./isolation')).localIsolation(import.meta.url, memoryMb),
   exitCode: EXIT.clean,
   isKubectlPlugin: calledAs === 'kubectl-svcaudit',
 });

@@ -6,7 +6,7 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { BUNDLES } from '../lambda/settings/deployment';
+import { AUDIT_PROCESS, type Bundle, BUNDLES } from '../lambda/settings/deployment';
 import { messageOf } from '../lambda/model/errors';
 import { bundle, ROOT } from './build/bundle';
 
@@ -14,18 +14,20 @@ import { bundle, ROOT } from './build/bundle';
 const REQUIRE = `import { createRequire as createBundleRequire } from 'node:module';
 const require = createBundleRequire(import.meta.url);`;
 
+const WORKER = { [AUDIT_PROCESS]: `lambda/handlers/${AUDIT_PROCESS}.ts` };
+
 const buildCommand = (): Promise<void> =>
   bundle('dist/cli', {
-    entryPoints: { svcaudit: 'cli/main.ts' },
+    entryPoints: { ...WORKER, svcaudit: 'cli/main.ts' },
     format: 'esm',
     splitting: true,
     chunkNames: 'chunks/[name]-[hash]',
     banner: { js: `#!/usr/bin/env node\n${REQUIRE}` },
   });
 
-const buildFunction = (name: string): Promise<void> =>
+const buildFunction = (name: Bundle): Promise<void> =>
   bundle(`dist/lambda/${name}`, {
-    entryPoints: { index: `lambda/handlers/${name}.ts` },
+    entryPoints: { ...(name !== 'relay' && WORKER), index: `lambda/handlers/${name}.ts` },
     format: 'esm',
     target: 'node24',
     outExtension: { '.js': '.mjs' },

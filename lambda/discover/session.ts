@@ -63,7 +63,7 @@ export class AwsSession {
   }
 
   /** The provider keeps a role's session, and takes a new one when that nears its end. */
-  private credentialsFor(account: string): AwsCredentialIdentityProvider {
+  protected credentialsFor(account: string): AwsCredentialIdentityProvider {
     const { credentials: masterCredentials, ...clientConfig } = this.own;
     if (account === this.caller.account) return masterCredentials;
     const credentials =

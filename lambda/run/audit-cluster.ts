@@ -42,6 +42,8 @@ export interface AuditOptions extends Omit<ReadOptions, 'signal' | 'ownerKeys' |
   signal?: AbortSignal;
   serviceCidr?: string;
   focus?: Focus;
+  /** The stopwatch for the timeout. By default it runs with the wall clock. */
+  chargedMs?: () => number;
 }
 
 /** Each pause lets the cluster move on. A controller with a long queue gets a longer one. */
@@ -129,17 +131,39 @@ async function confirmed(
   return judgement;
 }
 
+/** Its signal fires once the stopwatch has advanced by the timeout. */
+function startTimeout(
+  timeout: string,
+  chargedMs = () => performance.now(),
+): { signal: AbortSignal; cancel: () => void } {
+  const controller = new AbortController();
+  const end = chargedMs() + millisecondsOf(timeout);
+  let timer: NodeJS.Timeout | undefined;
+  function check(): void {
+    const leftMs = end - chargedMs();
+    if (leftMs > 0) timer = setTimeout(check, leftMs);
+    else controller.abort(new DOMException(`no result within ${timeout}`, 'TimeoutError'));
+  }
+  check();
+  return { signal: controller.signal, cancel: () => clearTimeout(timer) };
+}
+
+/** Each rule says when it starts, so that one that never ends can be named. */
+const announcing = (rules: readonly Rule[], onProgress: ReadOptions['onProgress']): Rule[] =>
+  rules.map((rule) => ({
+    ...rule,
+    check(cluster) {
+      onProgress?.(`running the rule ${rule.id}`);
+      return rule.check(cluster);
+    },
+  }));
+
 /** Reads and audits a live cluster. Whatever goes wrong becomes the cluster's result, so that the rest of a fleet goes on. */
 export async function auditTarget(target: Target, settings: Settings, options: AuditOptions): Promise<ClusterAudit> {
   const { identity } = target;
   const { focus } = options;
-  const rules = rulesToRun(settings, focus);
-  // Held in a variable of its own: AbortSignal.any does not keep a timeout signal from being collected.
-  const timeout = new AbortController();
-  const timer = setTimeout(
-    () => timeout.abort(new DOMException(`no result within ${settings.timeout}`, 'TimeoutError')),
-    millisecondsOf(settings.timeout),
-  );
+  const rules = announcing(rulesToRun(settings, focus), options.onProgress);
+  const timeout = startTimeout(settings.timeout, options.chargedMs);
   const signal = AbortSignal.any([timeout.signal, ...(options.signal ? [options.signal] : [])]);
   const scope = focus?.namespace === undefined ? undefined : { namespaces: [focus.namespace] };
   const read = { ...options, signal, scope, ownerKeys: settings.owners.keys };
@@ -161,6 +185,7 @@ export async function auditTarget(target: Target, settings: Settings, options: A
         },
         signal,
       );
+      options.onProgress?.('writing up the findings');
       return conclude(identity, reading, rules, judgement, settings);
     });
   } catch (error) {
@@ -169,6 +194,6 @@ export async function auditTarget(target: Target, settings: Settings, options: A
       ...(focus && { focus: recordOf(focus) }),
     };
   } finally {
-    clearTimeout(timer);
+    timeout.cancel();
   }
 }

@@ -50,8 +50,13 @@ export const directScopeReader =
  * Reads the scopes around a cluster in turn. Its own inputs can take a call for each of thousands of objects, so each
  * reading of them gets half of the time that is left. The rest is for confirming what the rules find.
  */
-export function awsReaderOf(cluster: DiscoveredCluster, readScope: ScopeReader, { timeout }: Settings): AwsReader {
-  const endsAt = performance.now() + millisecondsOf(timeout);
+export function awsReaderOf(
+  cluster: DiscoveredCluster,
+  readScope: ScopeReader,
+  { timeout }: Settings,
+  chargedMs = () => performance.now(),
+): AwsReader {
+  const endsAt = chargedMs() + millisecondsOf(timeout);
   return async (wanted, signal, ofCluster = {}) => {
     const inputs: Inputs = {};
     for (const request of scopeRequests(cluster, wanted)) {
@@ -62,7 +67,7 @@ export function awsReaderOf(cluster: DiscoveredCluster, readScope: ScopeReader, 
       const halfTime = new AbortController();
       const timer =
         request.scope === 'cluster'
-          ? setTimeout(() => halfTime.abort(), Math.max(0, endsAt - performance.now()) / 2)
+          ? setTimeout(() => halfTime.abort(), Math.max(0, endsAt - chargedMs()) / 2)
           : undefined;
       Object.assign(
         inputs,

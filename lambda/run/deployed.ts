@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { Logger } from '@aws-lambda-powertools/logger';
 import { S3Client } from '@aws-sdk/client-s3';
 import { SESv2Client } from '@aws-sdk/client-sesv2';
@@ -12,8 +13,9 @@ import { s3Store } from '../publish/s3-store';
 import { sesMailer } from '../publish/ses';
 import { snsNotifier } from '../publish/sns';
 import { parseDeployedSettings } from '../settings/deployed-settings';
-import { ENV, requiredVariable, SETTINGS_FILE } from '../settings/deployment';
+import { AUDIT_PROCESS, ENV, requiredVariable, SETTINGS_FILE } from '../settings/deployment';
 import type { Invocation } from './invocation';
+import { processIsolation } from './isolation/process/parent';
 
 /** A report may be a hundred megabytes. */
 const STORE_TIMEOUT_MS = 30_000;
@@ -30,6 +32,11 @@ export async function openInvocation(env: NodeJS.ProcessEnv, context: Context): 
     session: new AwsSession(own, callerOf(variable(ENV.roleArn)), settings.discovery),
     now: () => new Date(),
     remainingMs: () => context.getRemainingTimeInMillis(),
+    isolation: processIsolation({
+      entry: pathToFileURL(join(variable('LAMBDA_TASK_ROOT'), `${AUDIT_PROCESS}.mjs`)),
+      memoryMb: Number(context.memoryLimitInMB),
+      memoryRemedy: 'Raise deploy.memoryMb.',
+    }),
     log: new Logger({ serviceName: 'svcaudit', persistentKeys: { requestId: context.awsRequestId } }),
     store: s3Store(s3, variable(ENV.bucket)),
     notifier: snsNotifier(new SNSClient(own), variable(ENV.topicArn), { alarmsArn: env[ENV.alarmTopicArn] }),

@@ -4,12 +4,14 @@ import { type ClusterAudit, InputError } from '../model';
 import { newRunId } from '../model/run-id';
 import { verdictOf } from '../report/summary/verdict';
 import type { RunEvent } from '../settings/deployment';
+import type { Isolation } from './isolation/worker';
 import type { RunPlan } from './plan';
 import type { Destinations, Published } from './publish';
 import type { RunContext } from './targets';
 
 export interface Invocation extends RunContext, Omit<Destinations, 'now'> {
   remainingMs: () => number;
+  isolation: Isolation;
   log: Pick<Logger, 'info' | 'warn'>;
 }
 

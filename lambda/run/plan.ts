@@ -1,13 +1,12 @@
-import pLimit from 'p-limit';
 import { discoverClusters, type DiscoveredCluster, type Discovery, type DiscoveryOptions } from '../discover';
 import { externalCluster } from '../discover/external';
 import { type ClusterAudit, type ClusterIdentity, type FleetAudit, plural, unreadCluster } from '../model';
 import { clusterMatcher } from '../model/glob';
 import { type Latest, unfinishedAccounts } from '../publish/latest';
-import { auditTarget } from './audit-cluster';
 import { directScopeReader, onceEachScope } from './aws-inputs';
+import { auditIsolated, type CutOff, type IsolatedOptions } from './isolation';
 import { placesToSearch, requireMatches } from './recheck';
-import { type PlannedCluster, type RunContext, targetOf } from './targets';
+import type { PlannedCluster, RunContext } from './targets';
 
 export type Run = Pick<FleetAudit, 'runId' | 'startedAt' | 'recheck'>;
 
@@ -49,45 +48,41 @@ const UNREACHED =
   "The run reached the function's time limit before it had read this cluster; the next run starts with those " +
   'that have waited longest. To audit the whole fleet every night, set deploy.fanOut.';
 
-interface AuditPlanOptions {
-  /** When it fires, the clusters that are not done count as unreached. */
-  deadline?: AbortSignal;
+interface AuditPlanOptions extends Pick<IsolatedOptions, 'isolation' | 'deadline'> {
   /** When each cluster last had its turn. Those that have waited longest go first. */
   turns?: ReadonlyMap<string, string>;
+  /** The results of an earlier try at this run. Their clusters are not audited again. */
+  finished?: readonly ClusterAudit[];
   onProgress?: (status: string) => void;
-  onAudited?: (audit: ClusterAudit) => void;
+  /** `isCutOff` says that the deadline left the cluster without a result of its own. */
+  onAudited?: (audit: ClusterAudit, isCutOff: boolean) => void;
 }
 
-/** Audits a whole fleet in one process: the single Lambda, or `svcaudit fleet`. */
-export async function auditPlan(plan: RunPlan, fleet: RunContext, options: AuditPlanOptions = {}): Promise<FleetAudit> {
-  const { deadline, turns, onProgress, onAudited } = options;
-  const { settings, now } = fleet;
-  const readScope = onceEachScope(directScopeReader(fleet.session), eksClustersOf(plan));
+/** Audits a whole fleet on one machine: in the single Lambda, or for `svcaudit fleet`. */
+export async function auditPlan(plan: RunPlan, fleet: RunContext, options: AuditPlanOptions): Promise<FleetAudit> {
+  const { isolation, deadline, turns, finished = [], onAudited } = options;
+  const finishedIds = new Set(finished.map(({ id }) => id));
   const lastTurn = ({ identity }: PlannedCluster): string => turns?.get(identity.id) ?? '';
-  const queue = plan.clusters.toSorted((a, b) => lastTurn(a).localeCompare(lastTurn(b)));
-  const isLate = (): boolean => deadline?.aborted === true;
+  const queue = plan.clusters
+    .filter(({ identity }) => !finishedIds.has(identity.id))
+    .sort((a, b) => lastTurn(a).localeCompare(lastTurn(b)));
+  const readSharedScope = onceEachScope(directScopeReader(fleet.session), eksClustersOf({ ...plan, clusters: queue }));
   let done = 0;
+  const onProgress = ({ identity }: PlannedCluster, status: string): void =>
+    options.onProgress?.(`${done} of ${plural(queue.length, 'cluster')} done; ${identity.name}: ${status}`);
 
-  async function audit(cluster: PlannedCluster, position: number): Promise<ClusterAudit> {
-    const { identity } = cluster;
-    const cutOff = unreadCluster(identity, 'failed', UNREACHED);
-    if (isLate()) return { ...cutOff, unreached: true };
-    const result = await auditTarget(targetOf(cluster, fleet, readScope), settings, {
-      now,
-      signal: deadline,
-      onProgress: (status) =>
-        onProgress?.(`${done} of ${plural(queue.length, 'cluster')} done; ${identity.name}: ${status}`),
-    });
-    if (result.status === 'complete' || !isLate()) return result;
+  function finish(result: ClusterAudit | CutOff, { identity }: PlannedCluster, position: number): ClusterAudit {
+    const isCutOff = typeof result === 'string' || (deadline?.aborted === true && result.status !== 'complete');
     // A cluster that took the whole run does not count as unreached, or it would go first and block every run.
-    return position < settings.concurrency ? cutOff : { ...cutOff, unreached: true };
+    const hadItsTurn = result !== 'waiting' && position < fleet.settings.concurrency;
+    const audit: ClusterAudit = isCutOff
+      ? { ...unreadCluster(identity, 'failed', UNREACHED), ...(!hadItsTurn && { unreached: true }) }
+      : result;
+    done++;
+    onAudited?.(audit, isCutOff);
+    return audit;
   }
 
-  const audits = await pLimit(settings.concurrency).map(queue, async (cluster, position) => {
-    const result = await audit(cluster, position);
-    done++;
-    onAudited?.(result);
-    return result;
-  });
-  return completePlan(plan, audits);
+  const audits = await auditIsolated(queue, fleet, { isolation, deadline, readSharedScope, onProgress }, finish);
+  return completePlan(plan, [...finished, ...audits]);
 }

@@ -15,6 +15,8 @@ export interface RunContext {
   session: AwsSession;
   settings: Settings;
   now: () => Date;
+  /** The stopwatch for a cluster's timeout, where that is not the wall clock. */
+  chargedMs?: () => number;
 }
 
 export type PlannedCluster = DiscoveredCluster | ExternalCluster;
@@ -37,7 +39,7 @@ function directTransport({ endpoint, ca }: DiscoveredCluster, tokens: TokenSourc
 
 export function eksTarget(
   cluster: DiscoveredCluster,
-  { session, settings, now }: RunContext,
+  { session, settings, now, chargedMs }: RunContext,
   readScope: ScopeReader = directScopeReader(session),
 ): Target {
   const { identity, endpoint, ca, eks } = cluster;
@@ -53,7 +55,7 @@ export function eksTarget(
         relay ? relayTransport(session.own, { relay, server: endpoint, ca, tokens }) : directTransport(cluster, tokens),
       );
     },
-    readAwsInputs: awsReaderOf(cluster, readScope, settings),
+    readAwsInputs: awsReaderOf(cluster, readScope, settings, chargedMs),
     remedy: (error) =>
       eksRemedy(error, cluster, { caller: session.caller.arn, signer, isRelayed: relay !== undefined }),
   };

@@ -1,4 +1,4 @@
-// What the steps of a fan-out hand to each other, under work/<runId>/ in the store.
+// What the steps of a fan-out hand to each other, and what a run keeps for its retry, under work/<runId>/ in the store.
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { decodeText } from '../model/decode';

@@ -5,6 +5,9 @@ import { InputError } from '../model';
 export const BUNDLES = ['auditor', 'fan-out', 'relay'] as const;
 export type Bundle = (typeof BUNDLES)[number];
 
+/** The name of the workers' program, which lies beside each program that audits a fleet. */
+export const AUDIT_PROCESS = 'audit-process';
+
 export const ENV = {
   bucket: 'SVCAUDIT_BUCKET',
   topicArn: 'SVCAUDIT_TOPIC_ARN',
@@ -40,7 +43,7 @@ export const routeTopic = (mainTopicNameOrArn: string, route: string): string =>
 /** The bucket's lifecycle expires what lies under these prefixes, and nothing else. */
 export const EXPIRING_PREFIXES = {
   runs: 'runs/',
-  /** What the steps of a fan-out hand to each other. */
+  /** What the steps of a fan-out hand to each other, and what a run keeps for its retry. */
   work: 'work/',
 } as const;
 

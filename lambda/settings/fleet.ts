@@ -68,7 +68,11 @@ export type ExternalClusterSettings = z.output<typeof externalCluster>;
 
 /** Which clusters are audited, and how they are reached. */
 export const fleetSettings = {
-  concurrency: z.int().min(1).default(8).describe('How many clusters are read at once.'),
+  concurrency: z
+    .int()
+    .min(1)
+    .default(8)
+    .describe('The most clusters that are read at once. Fewer are if memory is short.'),
   discovery: discovery.prefault({}).describe('Where to look for EKS clusters.'),
   relays: z
     .array(relay)

@@ -10,12 +10,21 @@ import { parseSettings } from '../../lambda/settings';
 import { cluster, failed, fault, night } from '../support/audits';
 import { svcaudit } from '../support/cli';
 import { useFolder } from '../support/stores';
+import { inProcess } from '../support/isolation';
 
 const folder = useFolder();
 
 async function delivered(audit: FleetAudit, options: Partial<AuditOptions> = {}, isTTY = false) {
   const [stdout, stderr] = [Object.assign(new PassThrough(), { isTTY }), new PassThrough()];
-  const io: Io = { stdin: Readable.from([]), stdout, stderr, env: {}, now: () => new Date(), exitCode: 0 };
+  const io: Io = {
+    stdin: Readable.from([]),
+    stdout,
+    stderr,
+    env: {},
+    now: () => new Date(),
+    isolation: () => Promise.resolve(inProcess),
+    exitCode: 0,
+  };
   const error = await deliver(audit, parseSettings({}), { format: 'text', failOn: 'high', ...options }, io).catch(
     (cause: unknown) => cause,
   );

@@ -1,5 +1,5 @@
 import { deployAuditor, type Deployment, runLambda, startSilentListener } from './support';
-import { BROKEN, brokenIn, type FleetLab, startFleetLab } from './support/fleet';
+import { BROKEN, brokenIn, finishedIn, type FleetLab, startFleetLab } from './support/fleet';
 
 let lab: FleetLab;
 let deployment: Deployment;
@@ -9,9 +9,6 @@ beforeAll(async () => {
   deployment = await deployAuditor(lab.aws, { concurrency: 1, grace: '0s' });
 });
 afterAll(() => Promise.all([lab.stop(), deployment.remove()]));
-
-const finishedIn = (logs: string) =>
-  [...logs.matchAll(/"Finished a cluster".*?cluster\/([\w-]+)/g)].map(([, name]) => name);
 
 test('near its time limit the function publishes what it has, and the next run starts with the rest', async () => {
   const silent = await startSilentListener();

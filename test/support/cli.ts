@@ -1,5 +1,6 @@
 import { Readable, Writable } from 'node:stream';
 import { runCli } from '../../cli/program';
+import { inProcess } from './isolation';
 
 function recorder(isTTY: boolean) {
   const chunks: Buffer[] = [];
@@ -28,6 +29,7 @@ export async function svcaudit(args: string[], { stdin = '', env = {}, now, term
     stderr,
     env,
     now: () => now ?? new Date(),
+    isolation: () => Promise.resolve(inProcess),
     exitCode: 0 as const,
   };
   const status = await runCli(args, io);

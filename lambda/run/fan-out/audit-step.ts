@@ -1,13 +1,16 @@
 import type { Inputs } from '../../inputs/snapshot';
-import { unreadCluster } from '../../model';
+import { type ClusterAudit, unreadCluster } from '../../model';
 import type { AuditEvent } from '../../settings/deployment';
-import { auditTarget } from '../audit-cluster';
 import { directScopeReader, type ScopeReader, sharingKey } from '../aws-inputs';
 import { deadlineLeaving, type Invocation, logAudit } from '../invocation';
-import { type PlannedCluster, targetOf } from '../targets';
+import { auditIsolated } from '../isolation';
+import type { PlannedCluster } from '../targets';
 import { readWork, workKeys, writeWorkOnce } from '../work';
 
 const STORE_RESERVE_MS = 15_000;
+
+const OUT_OF_TIME =
+  'The worker ran out of time while it audited this cluster. See its log, and raise deploy.memoryMb, which also gives it more CPU.';
 
 /** Explains why a worker died. Step Functions' own text is matched and never quoted, since it could hold anything. */
 function explainFailure(name = 'no reason given', cause = ''): string {
@@ -15,9 +18,7 @@ function explainFailure(name = 'no reason given', cause = ''): string {
   if (/OutOfMemory|signal: (killed|abort)/.test(said)) {
     return 'The worker ran out of memory while it audited this cluster. Raise deploy.memoryMb.';
   }
-  if (/Timedout|States\.Timeout|Task timed out/.test(said)) {
-    return 'The worker ran out of time while it audited this cluster. See its log, and raise deploy.memoryMb, which also gives it more CPU.';
-  }
+  if (/Timedout|States\.Timeout|Task timed out/.test(said)) return OUT_OF_TIME;
   if (said.includes('TooManyRequests')) {
     return "Lambda kept throttling this cluster's worker. Lower deploy.fanOut.concurrency, or raise the account's quota.";
   }
@@ -35,13 +36,20 @@ function storedScopeReader(runId: string, { store, session }: Invocation): Scope
 /** Audits one cluster and stores the result, unless a retry or a second delivery finds that done. */
 export async function auditStep(event: AuditEvent<PlannedCluster>, invocation: Invocation): Promise<void> {
   const { runId, item, failure } = event;
-  const { settings, store, now } = invocation;
+  const { store, isolation } = invocation;
   const key = workKeys.result(runId, item.identity.id);
   if (await store.get(key)) return;
-  const target = targetOf(item, invocation, storedScopeReader(runId, invocation));
-  const audit = failure
-    ? unreadCluster(item.identity, 'failed', explainFailure(failure.Error, failure.Cause))
-    : await auditTarget(target, settings, { now, signal: deadlineLeaving(STORE_RESERVE_MS, invocation) });
-  await writeWorkOnce(store, key, audit);
-  logAudit(invocation, runId, audit);
+
+  async function record(result: ClusterAudit | string): Promise<void> {
+    const audit = typeof result === 'string' ? unreadCluster(item.identity, 'failed', result) : result;
+    await writeWorkOnce(store, key, audit);
+    logAudit(invocation, runId, audit);
+  }
+
+  if (failure) return record(explainFailure(failure.Error, failure.Cause));
+  const deadline = deadlineLeaving(STORE_RESERVE_MS, invocation);
+  const options = { isolation, deadline, readSharedScope: storedScopeReader(runId, invocation) };
+  await auditIsolated([item], invocation, options, (result) =>
+    record(typeof result === 'string' ? OUT_OF_TIME : result),
+  );
 }

@@ -1,6 +1,7 @@
 import { AwsSession, callerOf, ownAwsConfig } from '../../../lambda/discover/session';
 import { parseSettings, type SettingsInput } from '../../../lambda/settings';
 import { auditPlan, planRun } from '../../../lambda/run/plan';
+import { inProcess } from '../../support/isolation';
 import { DEFAULT_ACCOUNT } from './aws/identities';
 import { startAws } from './aws/start';
 import { startControlPlane } from './control-plane';
@@ -15,6 +16,10 @@ export const BROKEN = ['no-selector', 'typo', 'wrong-port'];
 export const brokenIn = (cluster?: { findings: { object: { name: string } }[] }) =>
   cluster?.findings.map(({ object }) => object.name).sort();
 
+/** The clusters that a function's log says it audited, in that order. */
+export const finishedIn = (logs: string) =>
+  [...logs.matchAll(/"Finished a cluster".*?cluster\/([\w-]+)/g)].map(([, name]) => name);
+
 export const build = (...args: string[]) => output('npm', ['run', '-s', 'build', '--', ...args], { cwd: PROJECT_ROOT });
 
 /** Emulated AWS, and one control plane with three broken Services that any number of clusters can share. */
@@ -28,7 +33,7 @@ export async function startFleetLab() {
     const settings = parseSettings({ grace: '0s', ...given });
     const own = { ...(await ownAwsConfig()), endpoint: aws.endpoint };
     const caller = callerOf(`arn:aws:iam::${DEFAULT_ACCOUNT}:user/lab`);
-    return { session: new AwsSession(own, caller, settings.discovery), settings, now };
+    return { session: new AwsSession(own, caller, settings.discovery), settings, now, isolation: inProcess };
   }
 
   return {
@@ -38,7 +43,11 @@ export async function startFleetLab() {
     /** Plans and audits in this process. */
     async audit(given: SettingsInput = {}) {
       const context = await fleet(given);
-      return auditPlan(await planRun({ runId: 'run', startedAt: new Date().toISOString() }, context, {}), context);
+      return auditPlan(
+        await planRun({ runId: 'run', startedAt: new Date().toISOString() }, context, {}),
+        context,
+        context,
+      );
     },
     stop: () => Promise.all([aws.stop(), plane.stop()]),
   };

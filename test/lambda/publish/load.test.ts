@@ -10,6 +10,7 @@ import { cluster, dateOf, night } from '../../support/audits';
 import { ACCOUNT, fakeAws } from '../../support/aws-stubs';
 import { svcaudit } from '../../support/cli';
 import { useFolder } from '../../support/stores';
+import { inProcess } from '../../support/isolation';
 
 const folder = useFolder();
 const settings = parseSettings({});
@@ -67,6 +68,7 @@ describe.each<[string, () => void]>([
       session: new AwsSession(aws.own, callerOf(`arn:aws:iam::${ACCOUNT}:role/auditor`), settings.discovery),
       now: () => new Date(dateOf(2)),
       remainingMs: () => 900_000,
+      isolation: inProcess,
       log: { info: () => undefined, warn: () => undefined },
     };
     try {

@@ -10,6 +10,7 @@ import { publishRun } from '../../../lambda/run/publish';
 import { ACCOUNT, fakeAws } from '../../support/aws-stubs';
 import { dateOf, night } from '../../support/audits';
 import { useFolder } from '../../support/stores';
+import { inProcess } from '../../support/isolation';
 
 const folder = useFolder();
 const [A, B, C, GONE] = ['200000000001', '200000000002', '200000000003', '200000000004'];
@@ -33,6 +34,7 @@ test.each<[string, (invocation: Invocation) => Promise<unknown>]>([
     session: new AwsSession(aws.own, callerOf(`arn:aws:iam::${ACCOUNT}:role/auditor`), settings.discovery),
     now: () => new Date(dateOf(2)),
     remainingMs: () => 900_000,
+    isolation: inProcess,
     log: { info: () => undefined, warn: () => undefined },
   }).finally(() => aws.stop());
   expect((await readLatestReport(store))?.gaps.map(({ account }) => account)).toEqual([C, B, A]);

@@ -9,6 +9,7 @@ import { parseSettings } from '../../../lambda/settings';
 import { dateOf } from '../../support/audits';
 import { ACCOUNT, fakeAws } from '../../support/aws-stubs';
 import { useFolder } from '../../support/stores';
+import { inProcess } from '../../support/isolation';
 
 const folder = useFolder();
 let aws: Awaited<ReturnType<typeof fakeAws>>;
@@ -49,6 +50,7 @@ describe.each<[string, (input: unknown, invocation: Invocation) => Promise<unkno
       session: new AwsSession(aws.own, callerOf(`arn:aws:iam::${ACCOUNT}:role/auditor`), settings.discovery),
       now: () => new Date(dateOf(day)),
       remainingMs: () => 900_000,
+      isolation: inProcess,
       log: { info: () => undefined, warn: () => undefined },
     });
     const clusters = (await readLatestReport(store))?.clusters ?? [];

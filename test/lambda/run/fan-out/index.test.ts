@@ -13,6 +13,7 @@ import { type Invocation, scheduledRunId } from '../../../../lambda/run/invocati
 import { parseRunEvent } from '../../../../lambda/settings/run-event';
 import { ACCOUNT, described, discovered, fakeAws, identityOf } from '../../../support/aws-stubs';
 import { cluster } from '../../../support/audits';
+import { inProcess } from '../../../support/isolation';
 
 const NIGHT = '2027-01-31T02:00:00Z';
 let [names, folder] = [['prod'], ''];
@@ -31,6 +32,7 @@ beforeEach(async () => {
     session: new AwsSession(aws.own, callerOf(`arn:aws:iam::${ACCOUNT}:role/auditor`), settings.discovery),
     now: () => new Date(NIGHT),
     remainingMs: () => 900_000,
+    isolation: inProcess,
     log: { info: () => undefined, warn: () => undefined },
     store: folderStore(folder),
     notifier: { send: ({ subject }) => Promise.resolve(void subjects.push(subject)) },
