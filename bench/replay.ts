@@ -87,6 +87,11 @@ export async function startReplay(plane: ControlPlane, shape: Shape) {
       list: { items: Buffer[] };
     };
     const stamps = lists(pathname, () => stampsFor(shape, resource, list.items, namespace));
+    // This is how a fleet's run asks for the size of a list.
+    if (searchParams.get('limit') === '1') {
+      const body = Buffer.from(JSON.stringify({ metadata: { remainingItemCount: stamps.length - 1 } }));
+      return { status: 200, headers: { 'content-type': 'application/json' }, body };
+    }
     const start = Number(searchParams.get('continue'));
     const end = start + Number(searchParams.get('limit'));
     const page = {
@@ -106,6 +111,7 @@ export async function startReplay(plane: ControlPlane, shape: Shape) {
   });
   const listener = await listen(server);
   return {
+    port: listener.port,
     kubeconfig: plane.kubeconfig({ server: `https://127.0.0.1:${listener.port}` }),
     async stop() {
       upstream.close();

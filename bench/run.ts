@@ -2,6 +2,7 @@
 import { cpus, loadavg, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import '../test/support/offline';
+import { largeFleet, smallFleet } from './fleet';
 import { growth } from './growth';
 import { publish } from './publish';
 import { scan } from './scan';
@@ -13,6 +14,8 @@ const BENCHMARKS: Record<string, (scale: number) => Promise<string>> = {
   growth,
   shapes: (scale) => shapes(scale, values.shape),
   publish,
+  'large-fleet': largeFleet,
+  'small-fleet': smallFleet,
 };
 
 const { values, positionals } = parseArgs({
