@@ -13,8 +13,6 @@ export interface RunOptions {
   env?: NodeJS.ProcessEnv;
   input?: string;
   timeoutMs?: number;
-  /** Hears the id of the process. */
-  onStart?: (pid: number) => void;
 }
 
 export interface RunResult {
@@ -28,7 +26,7 @@ export interface RunResult {
 // own, beside a watcher that ends the group when descriptor 3 closes.
 const TETHER = '(read _ <&3; kill -9 0) >/dev/null 2>&1 & exec "$@" 3<&-';
 
-function spawnTethered(command: string[], { cwd, env }: RunOptions, output: 'pipe' | number) {
+export function spawnTethered(command: string[], { cwd, env }: RunOptions, output: 'pipe' | number) {
   const child = spawn('/bin/sh', ['-c', TETHER, 'sh', ...command], {
     cwd,
     env: env ?? process.env,
@@ -44,7 +42,6 @@ const read = async (stream: Readable | null) => (stream ? text(stream) : '');
 /** Runs a program to its end, whatever its exit status. */
 export async function run(file: string, args: string[], options: RunOptions = {}): Promise<RunResult> {
   const child = spawnTethered([file, ...args], options, 'pipe');
-  if (child.pid !== undefined) options.onStart?.(child.pid);
   const timer = setTimeout(() => child.kill('SIGKILL'), options.timeoutMs ?? 240_000);
   // A program may end without reading its input.
   child.stdin?.on('error', () => undefined).end(options.input);

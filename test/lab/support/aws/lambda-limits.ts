@@ -10,8 +10,8 @@ const BURST_MS = 100;
 
 export interface Limits {
   memoryMb: number;
-  /** When the invocation's time ends, or nothing while its code loads. */
-  deadline: () => number | undefined;
+  /** When the invocation's time ends. */
+  deadline: () => number;
   /** Gives it only the CPU that its memory would buy. Tests go without, since it makes them wait. */
   throttle?: boolean;
 }
@@ -70,13 +70,14 @@ export function enforceLimits(runtime: number, { memoryMb, deadline, throttle }:
     usage.peakMb = Math.max(usage.peakMb, heldMb);
 
     if (heldMb > memoryMb) usage.exceeded ??= 'memory';
-    if (Date.now() > (deadline() ?? Infinity)) usage.exceeded ??= 'time';
+    if (Date.now() > deadline()) usage.exceeded ??= 'time';
     if (usage.exceeded) signalAll('SIGKILL');
     else if (throttle) signalAll(creditMs < 0 ? 'SIGSTOP' : 'SIGCONT');
   }, LOOK_EVERY_MS);
 
   return () => {
     clearInterval(timer);
+    if (throttle) for (const { pid } of processesUnder(String(runtime))) signal(pid, 'SIGCONT');
     return usage;
   };
 }
