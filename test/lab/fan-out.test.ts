@@ -27,6 +27,7 @@ import {
   startControlPlane,
   tempDir,
 } from './support';
+import { referToAws, serveAroundClusters } from './support/aws/around-clusters';
 import { resourceOf } from './support/aws/iam/requests';
 import { stackOf } from './support/aws/intrinsics';
 import { enforceEdited } from './support/aws/template';
@@ -68,6 +69,7 @@ async function addClusters(accounts: string[]) {
     await plane.api.createAll(rbacObjects());
     await plane.api.create(namespace('twins'));
     await cause(plane);
+    await referToAws(plane);
   }
   await planes[0]?.api.create(twin);
   const places = accounts.flatMap((account) => REGIONS.map((region) => ({ account, region })));
@@ -149,6 +151,7 @@ beforeAll(async () => {
   const [external] = planes;
   const SecretString = readFileSync(external?.kubeconfig({ token: external.tokens.auditor }) ?? '', 'utf8');
   await new SecretsManagerClient(aws.setupConfig()).send(new CreateSecretCommand({ Name: 'kubeconfig', SecretString }));
+  serveAroundClusters(aws);
   const enabled = REGIONS.map((name) => `<item><regionName>${name}</regionName></item>`).join('');
   aws.intercept({ action: 'DescribeRegions' }, () => ({
     body: `<DescribeRegionsResponse><regionInfo>${enabled}</regionInfo></DescribeRegionsResponse>`,
