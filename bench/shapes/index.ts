@@ -20,7 +20,7 @@ type Measured = Cost & { objects: number; findings: number };
 async function scanOf(shape: Shape & { name: string; rule?: string }, size: number, rounds = 1): Promise<Measured> {
   const { objects, args, stop } = await serve(shape, size);
   const options = '--format json --fail-on never --grace 0s'.split(' ');
-  const command = [process.execPath, pathOf('../../dist/cli/svcaudit.js'), 'scan', ...args, ...options];
+  const command = [process.execPath, pathOf('../dist/cli/svcaudit.js'), 'scan', ...args, ...options];
   let findings = 0;
   function check(stdout: string) {
     const { clusters } = JSON.parse(stdout) as Report;

@@ -17,10 +17,13 @@ function isTeam(value: string, { labels }: KubeObject): boolean {
 /** The team that the object itself names. */
 export function ownerNamedBy(object: KubeObject | undefined, keys: readonly string[]): string | undefined {
   if (!object) return undefined;
-  return keys
-    .flatMap((key) => [labelOf(object.labels, key), labelOf(object.annotations ?? NO_LABELS, key)])
-    .map((value) => value?.trim() ?? '')
-    .find((value) => isTeam(value, object));
+  for (const key of keys) {
+    for (const labels of [object.labels, object.annotations ?? NO_LABELS]) {
+      const value = labelOf(labels, key)?.trim();
+      if (value && isTeam(value, object)) return value;
+    }
+  }
+  return undefined;
 }
 
 /** Finds the owners of the Services that select a Pod. Selectors with the same keys are looked up together, by their values. */

@@ -28,6 +28,15 @@ export function memoize<Key extends object, Value>(compute: (key: Key) => Value)
   };
 }
 
+/** Computes once for each text, for as long as the function lives. */
+export function memoizeText<Value>(compute: (text: string) => Value): (text: string) => Value {
+  const cache = new Map<string, Value>();
+  return (text) => {
+    if (!cache.has(text)) cache.set(text, compute(text));
+    return cache.get(text) as Value;
+  };
+}
+
 /** Remembers an answer for each text, for as long as the object lives. */
 export function remembered<Value>(): (owner: object, key: string, compute: () => Value) => Value {
   const cacheOf = memoize<object, Map<string, Value>>(() => new Map());

@@ -27,7 +27,7 @@ export interface ClosedPort {
 }
 
 /** Istio's ambient mode and Linkerd carry a Pod's traffic to these ports, whichever port it is for. */
-const TUNNEL_PORTS = [15008, 4143];
+const TUNNEL_PORTS = ['15008/TCP', '4143/TCP'];
 
 /** One Pod for each set of policies and ports. Services with equal selectors share the list of Pods, and so this. */
 const samplerOf = memoize((cluster: Cluster<Input>) =>
@@ -47,7 +47,7 @@ function closedOn(cluster: Cluster<Input>, pod: Pod, port: ServicePort, target: 
   const destination: Destination = { to: pod, port: target, protocol: port.protocol };
   const anybody = anyOf(groups, (group) => openingsOf(cluster, group, destination).anybody);
   if (groups.length === 0 || anybody) return undefined;
-  if (groups.some((group) => TUNNEL_PORTS.some((tunnel) => listingsOf(group).has(`${tunnel}/TCP`)))) return undefined;
+  if (groups.some((group) => TUNNEL_PORTS.some((tunnel) => listingsOf(group).has(tunnel)))) return undefined;
   const open = knownOpenings(groups, destinationKey(destination), () =>
     groups.flatMap((group) => openingsOf(cluster, group, destination).open),
   );

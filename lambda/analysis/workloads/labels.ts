@@ -30,6 +30,8 @@ export function matchesLabelSelector(
   return holds && selects(matchLabels, labels);
 }
 
+const NOTHING: readonly never[] = [];
+
 /** Finds items by selector in time that follows the matches, not the number of items. Each key is indexed on first use. */
 export class LabelIndex<Item> {
   private readonly byKey = new Map<string, Map<string | undefined, Item[]>>();
@@ -44,17 +46,21 @@ export class LabelIndex<Item> {
 
   select(selector: Labels): readonly Item[] {
     if (this.items.length === 0) return this.items;
+    let smallest = this.items;
+    let keys = 0;
+    for (const key in selector) {
+      const bucket = this.valuesOf(key).get(selector[key]);
+      if (!bucket) return NOTHING;
+      if (bucket.length < smallest.length) smallest = bucket;
+      keys++;
+    }
+    if (keys < 2) return smallest;
     // Many rules ask with one Service's selector, and many Services may have equal ones.
     const known = this.byIdentity.get(selector);
     if (known) return known;
     const id = formatLabels(selector);
-    let matches = this.bySelector.get(id);
-    if (!matches) {
-      const buckets = Object.entries(selector).map(([key, value]) => this.valuesOf(key).get(value) ?? []);
-      const smallest = buckets.reduce<readonly Item[]>((a, b) => (b.length < a.length ? b : a), this.items);
-      matches = buckets.length === 1 ? smallest : smallest.filter((item) => selects(selector, this.labelsOf(item)));
-      this.bySelector.set(id, matches);
-    }
+    const matches = this.bySelector.get(id) ?? smallest.filter((item) => selects(selector, this.labelsOf(item)));
+    this.bySelector.set(id, matches);
     this.byIdentity.set(selector, matches);
     return matches;
   }

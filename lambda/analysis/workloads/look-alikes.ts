@@ -1,4 +1,4 @@
-import { groupByEach } from '../../model';
+import { groupByEach, memoizeText } from '../../model';
 
 /** Shorter words that are one letter apart, such as api and app, are simply different words. */
 const SHORTEST_TYPO = 4;
@@ -38,7 +38,7 @@ const areSiblings = (a: Spelling, b: Spelling): boolean => a.stem === b.stem && 
 /** Finds the known words that a word may be a typo of, without comparing it with each. */
 export function lookAlikeFinder(known: Iterable<string>): (word: string) => string[] {
   const bySignature = groupByEach(Array.from(known, spellingOf), ({ squashed }) => signatures(squashed));
-  return (word) => {
+  return memoizeText((word) => {
     const own = spellingOf(word);
     const found = new Set<string>();
     for (const signature of [...signatures(own.squashed), ...swapsOf(own.squashed)]) {
@@ -47,5 +47,5 @@ export function lookAlikeFinder(known: Iterable<string>): (word: string) => stri
       }
     }
     return [...found];
-  };
+  });
 }
