@@ -2,6 +2,7 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { ACCOUNT, described, fakeAws } from '../support/aws-stubs';
 import {
   type ControlPlane,
   kubernetesPrograms,
@@ -80,6 +81,19 @@ test('npx in a clone that is built runs the command, and builds nothing', async 
 
 describe.each(FOLDERS)('the command, from the %s package', (folder) => {
   const svcaudit = (...args: string[]) => run(at(folder, 'node_modules/.bin/svcaudit'), args, inFolder(folder));
+
+  test("audits a fleet in its workers' processes", async () => {
+    const caller = `<GetCallerIdentityResult><Arn>arn:aws:iam::${ACCOUNT}:user/me</Arn></GetCallerIdentityResult>`;
+    const aws = await fakeAws(({ method, url = '' }, response) => {
+      if (method === 'POST') response.end(`<GetCallerIdentityResponse>${caller}</GetCallerIdentityResponse>`);
+      else response.end(JSON.stringify(url.includes('?') ? { clusters: ['prod'] } : { cluster: described() }));
+    });
+    const { stdout } = await run(at(folder, 'node_modules/.bin/svcaudit'), ['fleet', '--format', 'json'], {
+      env: { ...env, AWS_ENDPOINT_URL: aws.endpoint },
+    }).finally(() => aws.stop());
+    // Only a worker dials the cluster, whose port is closed.
+    expect(JSON.parse(stdout).clusters).toMatchObject([{ error: expect.stringContaining('refused') }]);
+  });
 
   test('scans a dump, with no CDK installed', async () => {
     expect(existsSync(at(folder, 'node_modules/aws-cdk-lib'))).toBe(false);
