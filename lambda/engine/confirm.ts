@@ -11,8 +11,8 @@ import { namespacesOf } from './run-rule';
 const MOST_NAMESPACES = 10;
 
 function inputsBehind({ rule, fault }: Suspect): InputName[] {
-  const own = inputsOf(rule).find((input) => isResourceInput(input) && RESOURCES[input].kind === fault.object.kind);
-  return unique([...(own ? [own] : []), ...(rule.confirm ?? [])]);
+  const own = inputsOf(rule).filter((input) => isResourceInput(input) && RESOURCES[input].kind === fault.object.kind);
+  return unique([...own, ...(rule.confirm ?? [])]);
 }
 
 /** What to read again for these suspects. */

@@ -57,12 +57,13 @@ const namespacesWith = memoize(
 
 /** All that could have shown a fault, of what this reading had. A later run that lacks any of it cannot resolve it. */
 export function basisOf(reading: Reading, { rule, fault }: Suspect): string[] {
-  const { namespaces, object } = fault;
-  const compute = (): string[] => entriesBehind(reading, rule, object.kind, namespacesOf(fault));
+  const { namespaces, object, shownBy = [] } = fault;
+  const compute = (): string[] =>
+    entriesBehind(reading, { ...rule, needs: [...rule.needs, ...shownBy] }, object.kind, namespacesOf(fault));
+  const key = `${rule.id} ${object.kind} ${shownBy.join()}`;
   // Thousands of findings have one basis. A long list of namespaces is known by its identity, and a short one by its names.
-  if (namespaces && namespaces.length > MOST_NAMESPACES)
-    return knownBases(namespaces, `${rule.id} ${object.kind}`, compute);
-  return knownBases(reading, `${rule.id} ${object.kind} ${namespacesOf(fault).join()}`, compute);
+  if (namespaces && namespaces.length > MOST_NAMESPACES) return knownBases(namespaces, key, compute);
+  return knownBases(reading, `${key} ${namespacesOf(fault).join()}`, compute);
 }
 
 const knownBases = remembered<string[]>();

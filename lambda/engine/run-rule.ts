@@ -7,7 +7,7 @@ import type { Snapshot } from '../inputs/snapshot';
 import { messageOf, unique } from '../model';
 import type { Fault, Rule, Skip } from '../rules/rule';
 import { inputOf, isNamespaced } from './cluster';
-import { describeLack, mayHide, namespacesRead, unavailable } from './unread-inputs';
+import { describeLack, mayHide, missed, namespacesRead, unavailable } from './unread-inputs';
 
 /** Something that a rule could not judge, and why. */
 export interface Shortfall {
@@ -58,14 +58,19 @@ function reasonsNotToRun(rule: Rule, snapshot: Snapshot, cluster: Cluster<InputN
   const hidden = hiddenAddressIn(cluster, rule.addressesOf ?? []);
   if (hidden) return [{ reason: `It compares addresses, and the files hide them: ${hidden}.`, extent: 'all' }];
   const needed = unavailable(snapshot, rule.needs).filter((input) => !(isManifests && input === 'pods'));
-  const judged = unavailable(snapshot, rule.judges);
-  return forLackOf(snapshot, 'It needs', [...needed, ...(judged.length === rule.judges?.length ? judged : [])], 'all');
+  const hasNothingToJudge = unavailable(snapshot, rule.judges).length === rule.judges?.length;
+  return forLackOf(
+    snapshot,
+    'It needs',
+    [...needed, ...(hasNothingToJudge ? missed(snapshot, rule.judges) : [])],
+    'all',
+  );
 }
 
 /** A live cluster may refuse a kind that the rule judges. Files may hold one for fewer namespaces than their Services. */
 function blindSpotsOf(rule: Rule, snapshot: Snapshot, { about, services }: Cluster<'services'>): Shortfall[] {
   if (snapshot.origin === 'live')
-    return forLackOf(snapshot, 'It ran without', unavailable(snapshot, rule.judges), 'its inputs');
+    return forLackOf(snapshot, 'It ran without', missed(snapshot, rule.judges), 'its inputs');
   const narrow = unique([...rule.needs, ...(rule.judges ?? [])]).filter(
     (input) => namespacesRead(snapshot, input) && services.some(({ namespace }) => !about.saw(input, namespace)),
   );

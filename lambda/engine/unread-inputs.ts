@@ -9,6 +9,14 @@ import { inputOf } from './cluster';
 export const unavailable = (snapshot: Snapshot, inputs: readonly InputName[] = []): InputName[] =>
   inputs.filter((input) => inputOf(snapshot, input).state === 'unavailable');
 
+/** The unavailable inputs that are worth telling of. Most clusters lack an optional API, so only a failure to read one is. */
+export const missed = (snapshot: Snapshot, inputs: readonly InputName[] = []): InputName[] =>
+  inputs.filter((name) => {
+    const input = inputOf(snapshot, name);
+    const isOptional = isResourceInput(name) && RESOURCES[name].optional === true;
+    return input.state === 'unavailable' && !(isOptional && input.cause === 'not-collected');
+  });
+
 /** The namespaces that an input was read in, if that was not all of them. */
 export function namespacesRead(snapshot: Snapshot, name: InputName): string[] | undefined {
   const input = inputOf(snapshot, name);

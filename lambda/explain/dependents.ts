@@ -1,4 +1,4 @@
-import { portNamedBy, ROUTE_INPUTS, routesTo, WEBHOOK_INPUTS } from '../analysis/services/routes';
+import { portNamedBy, routesTo, WEBHOOK_INPUTS } from '../analysis/services/routes';
 import { dnsServiceOf, isKubernetesService } from '../analysis/services/services';
 import { type Backend, describeInput, type KubeObject, type Service } from '../inputs';
 import { listOf, qualifiedName } from '../model';
@@ -16,7 +16,7 @@ export function dependentsOf(cluster: WholeCluster, service: Service): Dependent
   const owners = WEBHOOK_INPUTS.flatMap((input) => cluster[input]);
   return [
     ...routesTo(cluster, service).flatMap((object) =>
-      object.backends.map((backend) => ({ object, backend, does: 'routes to' })),
+      object.backends.flatMap((backend) => (backend.idle ? [] : { object, backend, does: 'routes to' })),
     ),
     ...owners.flatMap((object) =>
       object.webhooks.map(({ name, backend, failOpen }) => ({
@@ -62,7 +62,8 @@ export function dependentFacts(cluster: WholeCluster, service: Service): Fact[] 
     ...aliases.map((alias) => fact('info', `The ExternalName Service ${qualifiedName(alias)} points to it.`)),
     ...worstFirst([...texts.values()]),
   ];
-  const unread = [...ROUTE_INPUTS, ...WEBHOOK_INPUTS, 'apiServices' as const].filter(
+  // The link for the edge tells of the other kinds of route.
+  const unread = (['ingresses', 'httpRoutes', 'grpcRoutes', ...WEBHOOK_INPUTS, 'apiServices'] as const).filter(
     (input) => !cluster.about.saw(input, service.namespace),
   );
   if (unread.length > 0) return [fact('unknown', `Not read: ${listOf(unread.map(describeInput), 7)}.`), ...facts];

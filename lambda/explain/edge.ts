@@ -3,6 +3,7 @@ import { bindingsTo } from '../analysis/services/bindings';
 import type { Service, TargetGroupBinding } from '../inputs';
 import { qualifiedName } from '../model';
 import { type Fact, fact, type WholeCluster } from './link';
+import { routeFacts } from './routes';
 
 function bindingFact(binding: TargetGroupBinding): Fact {
   const group = binding.targetGroupName ?? binding.targetGroupArn?.split('/')[1] ?? 'that it names';
@@ -11,6 +12,6 @@ function bindingFact(binding: TargetGroupBinding): Fact {
 }
 
 export function edgeFacts(cluster: WholeCluster, service: Service): Fact[] {
-  const facts = bindingsTo(cluster, service).map(bindingFact);
-  return facts.length > 0 ? facts : [fact('info', 'Nothing that was read leads to it from outside.')];
+  const facts = [...routeFacts(cluster, service), ...bindingsTo(cluster, service).map(bindingFact)];
+  return facts.length > 0 ? facts : [fact('info', 'No route or target group leads to it.')];
 }

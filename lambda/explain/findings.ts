@@ -2,6 +2,7 @@
 import { clientObjectOf } from '../analysis/path/dns-clients';
 import { kubeProxyOn } from '../analysis/path/kube-proxy-pods';
 import { dnsEgressVerdict } from '../analysis/path/policies';
+import { routesTo } from '../analysis/services/routes';
 import { dnsServiceOf } from '../analysis/services/services';
 import type { Pod, Service } from '../inputs';
 import { type AuditFinding, type ObjectRef, qualifiedName } from '../model';
@@ -9,6 +10,7 @@ import { RULES } from '../rules';
 import type { LinkName, Rule } from '../rules/rule';
 import type { WholeCluster } from './link';
 import { isProxied } from './proxy';
+import { gatewaysBefore } from './routes';
 
 const ruleOf = ({ rule }: AuditFinding): Rule | undefined => RULES.find(({ id }) => id === rule);
 
@@ -50,6 +52,15 @@ function breaksDns(cluster: WholeCluster, client: Pod | undefined): (finding: Au
   };
 }
 
+/** A fault of one listener or of one reference need not touch this Service. */
+function breaksWayIn(cluster: WholeCluster, service: Service): (finding: AuditFinding) => boolean {
+  const onTheWay = new Set([...routesTo(cluster, service), ...gatewaysBefore(cluster, service)].map(keyOf));
+  return (finding) =>
+    ruleOf(finding)?.link === 'edge' &&
+    onTheWay.has(keyOf(finding.object)) &&
+    !['listenerRefused', 'unresolved'].includes(finding.variant ?? '');
+}
+
 export function findingsByLink(
   cluster: WholeCluster,
   service: Service,
@@ -67,5 +78,6 @@ export function findingsByLink(
   const mayLackProxy = !client || kubeProxyOn(cluster, client.node ?? '').state === 'lacking';
   if (isProxied(service) && mayLackProxy) placeUnder('proxy', ({ rule }) => rule === 'kube-proxy-missing');
   placeUnder('dns', breaksDns(cluster, client));
+  placeUnder('edge', breaksWayIn(cluster, service));
   return placed;
 }

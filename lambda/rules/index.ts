@@ -7,6 +7,7 @@ import { kubernetesServiceIp } from './cluster-ip/kubernetes-service-ip';
 import { apiserviceBackendDown } from './dependents/apiservice-backend-down';
 import { externalIpConflict } from './dependents/external-ip-conflict';
 import { loadBalancerPending } from './dependents/load-balancer-pending';
+import { monitorTargetMissing } from './dependents/monitor-target-missing';
 import { routeBackendMissing } from './dependents/route-backend-missing';
 import { webhookBackendDown } from './dependents/webhook-backend-down';
 import { webhookUnreachable } from './dependents/webhook-unreachable';
@@ -14,6 +15,9 @@ import { externalNameUnresolvable } from './dns/external-name-unresolvable';
 import { hostNetworkDns } from './dns/host-network-dns';
 import { serviceReferenceMissing } from './dns/service-reference-missing';
 import { statefulsetServiceName } from './dns/statefulset-service-name';
+import { ingressPending } from './edge/ingress-pending';
+import { loadBalancerFailing } from './edge/load-balancer-failing';
+import { routeNotAccepted } from './edge/route-not-accepted';
 import { apiEndpointMismatch } from './endpoints/api-endpoint-mismatch';
 import { clusterAsleep } from './endpoints/cluster-asleep';
 import { endpointControllerStalled } from './endpoints/endpoint-controller-stalled';
@@ -113,6 +117,10 @@ export const RULES = [
   webhookBackendDown,
   apiserviceBackendDown,
   routeBackendMissing,
+  routeNotAccepted,
+  ingressPending,
+  loadBalancerFailing,
+  monitorTargetMissing,
   apiHostOverride,
   serviceLinksOversize,
   serviceRangeRouteOverlap,

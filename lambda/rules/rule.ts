@@ -54,6 +54,8 @@ export interface Fault {
   evenAsleep?: boolean;
   /** Inputs that might clear it. It is not raised if one was refused, or if the files are known to leave one out. */
   unless?: readonly InputName[];
+  /** Inputs that show it, of those that its rule only consults. A run that lacks one cannot resolve it. */
+  shownBy?: readonly InputName[];
   /** The namespaces whose objects it rests on, if not just its object's. */
   namespaces?: string[];
   /** What shows it, such as Pod UIDs. A second reading confirms it only if one of these is still there. */

@@ -17,6 +17,7 @@ import {
   VERSIONS,
   waitFor,
 } from './support';
+import { startFaultyProxy } from './support/faulty-proxy';
 import { ALL_INPUTS, grantAuditor, readOptions, snapshotOf, targetOf } from './support/live';
 import { customResourceDefinition } from './support/rich-objects';
 
@@ -89,6 +90,40 @@ describe.each(labSize<readonly Version[]>(VERSIONS, ALL_VERSIONS))('on %s', (ver
         items: [{ addresses: ['10.96.0.1', '127.0.0.1'], dnsNames: expect.arrayContaining(['kubernetes']) }],
       },
     });
+  });
+
+  test("the edge's kinds are read at the version that is served, and an absent API costs no request", async () => {
+    const group = 'networking.istio.io';
+    await plane.api.create(customResourceDefinition('VirtualService', 'virtualservices', group, ['v1alpha3']));
+    const spec = { http: [{ route: [{ destination: { host: 'cart', subset: 'v1' } }] }] };
+    const route = { ...ref('VirtualService', 'shop/cart'), apiVersion: `${group}/v1alpha3`, spec };
+    await waitFor('the CRD to be served', () => plane.api.create(route));
+    await waitFor('discovery to list it', async () =>
+      JSON.stringify(await plane.api.request('GET', '/apis')).includes(group),
+    );
+    const held = ref('Service', 'shop/held');
+    await plane.api.create({
+      ...held,
+      metadata: { ...held.metadata, finalizers: ['service.k8s.aws/resources'] },
+      spec: { ports: [{ port: 80 }] },
+    });
+    await plane.api.request('DELETE', '/api/v1/namespaces/shop/services/held');
+
+    const paths: string[] = [];
+    const proxy = await startFaultyProxy(plane, ({ url, forward }) => {
+      paths.push(url.pathname);
+      return forward();
+    });
+    const { inputs } = await snapshotOf(plane.kubeconfig({ server: proxy.url })).finally(() => proxy.stop());
+    expect(inputs).toMatchObject({
+      virtualServices: { items: [{ backends: [{ name: 'cart', subset: 'v1' }] }] },
+      services: {
+        items: expect.arrayContaining([expect.objectContaining({ finalizers: ['service.k8s.aws/resources'] })]),
+      },
+      serviceMonitors: { state: 'absent' },
+    });
+    expect(paths).toContain(`/apis/${group}/v1alpha3/virtualservices`);
+    expect(paths.filter((path) => /elbv2|eks\.amazonaws|coreos|destinationrules|tcproutes/.test(path))).toEqual([]);
   });
 
   test('a ConfigMap is read by either of its names, and a broken one is unavailable', async () => {

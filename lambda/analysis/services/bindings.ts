@@ -1,4 +1,4 @@
-import type { Backend, Service, ServicePort, TargetGroupBinding } from '../../inputs';
+import type { Backend, Route, Service, ServicePort, TargetGroupBinding } from '../../inputs';
 import { groupByEach, memoize, qualifiedName } from '../../model';
 import type { Cluster } from '../cluster';
 
@@ -19,3 +19,7 @@ export const bindingsTo = (cluster: Cluster<BindingInput>, service: Service): Ta
 /** The Service's port that a binding names. The controller takes the first match, whatever its protocol. */
 export const portBoundBy = ({ port }: Backend, service: Service): ServicePort | undefined =>
   service.ports.find((candidate) => candidate.port === port || candidate.name === port);
+
+/** The controller made this binding for an Ingress, a Service or a Gateway, and would undo an edit to it. */
+export const isMadeByController = ({ kind, labels }: Route): boolean =>
+  kind === 'TargetGroupBinding' && Object.keys(labels).some((key) => /\/stack(-name)?$/.test(key));

@@ -1,4 +1,4 @@
-import type { Backend, Labels, Service, ServicePort, WarningEvent } from '../../inputs';
+import type { Backend, KubeObject, Labels, Service, ServicePort, WarningEvent } from '../../inputs';
 import { groupByEach, memoize, type ObjectRef, qualifiedName } from '../../model';
 import type { Cluster } from '../cluster';
 
@@ -60,16 +60,19 @@ export const describePort = ({
 }: Pick<ServicePort, 'protocol'> & Partial<Pick<ServicePort, 'name' | 'port'>>): string =>
   name ? `${name} (${port ?? 'any'}/${protocol})` : `${port ?? 'any'}/${protocol}`;
 
-const eventsByService = memoize((events: readonly WarningEvent[]) =>
+const eventsByObject = memoize((events: readonly WarningEvent[]) =>
   groupByEach(events, ({ namespace, about }) => [qualifiedName({ namespace, name: about.name })]),
 );
 
-/** Its warnings, newest first, without those of an earlier Service of its name. */
-export function warningsOf({ serviceEvents }: Cluster<'serviceEvents'>, service: Service): WarningEvent[] {
-  return (eventsByService(serviceEvents).get(qualifiedName(service)) ?? [])
-    .filter(({ about }) => !about.uid || !service.uid || about.uid === service.uid)
+/** An object's warnings among those of its kind, newest first, without those of an earlier object of its name. */
+export function warningsAmong(events: readonly WarningEvent[], object: KubeObject): WarningEvent[] {
+  return (eventsByObject(events).get(qualifiedName(object)) ?? [])
+    .filter(({ about }) => !about.uid || !object.uid || about.uid === object.uid)
     .sort((a, b) => (b.lastSeenAt ?? 0) - (a.lastSeenAt ?? 0));
 }
+
+export const warningsOf = ({ serviceEvents }: Cluster<'serviceEvents'>, service: Service): WarningEvent[] =>
+  warningsAmong(serviceEvents, service);
 
 /** Whether a system Service that is not there is truly missing. A dump made by name or by label has none of kube-system's. */
 export const holdsAllServices = ({ about, services }: Cluster<'services'>): boolean =>

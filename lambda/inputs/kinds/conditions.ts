@@ -12,7 +12,8 @@ export const CONDITION_FIELDS = { type: [1, word], status: [2, status] } as cons
 export const findCondition = <Raw extends { type: Maybe<string> }>(all: Maybe<Raw[]>, type: string): Raw | undefined =>
   all?.find((candidate) => candidate.type === type);
 
-export const conditions = list(object({ type: word, status, lastTransitionTime: time, reason: word, message: text }));
+export const JSON_CONDITION_FIELDS = { type: word, status, lastTransitionTime: time, reason: word, message: text };
+export const conditions = list(object(JSON_CONDITION_FIELDS));
 
 export const condition = z.lazy(() =>
   z.object({

@@ -2,15 +2,18 @@ import { ec2NodeClasses, kubeadmConfig, kubeletConfig } from './configs';
 import { controlPlanePods } from './control-plane';
 import { corefile } from './corefile';
 import { endpoints, endpointSlices } from './endpoints';
-import { serviceEvents } from './events';
+import { ingressEvents, serviceEvents } from './events';
 import { apiServices, crds, mutatingWebhooks, validatingWebhooks } from './extensions';
+import { gateways, grpcRoutes, httpRoutes, tcpRoutes, tlsRoutes, udpRoutes } from './gateway-api';
+import { ingressClasses, ingresses } from './ingresses';
+import { destinationRules, serviceEntries, virtualServices } from './istio';
 import { kubeProxyConfig } from './kube-proxy-config';
 import { namespaces } from './namespaces';
 import { networkPolicies, OTHER_POLICY_KINDS } from './network-policies';
 import { nodes } from './nodes';
 import { pods } from './pods';
-import { grpcRoutes, httpRoutes, ingresses } from './routes';
 import { serviceCidrs } from './service-cidrs';
+import { serviceMonitors } from './service-monitors';
 import { services } from './services';
 import { autoModeBindings, targetGroupBindings } from './target-group-bindings';
 import {
@@ -45,7 +48,12 @@ export type { NetworkPolicy, PolicyPeer, PolicyPort, PolicyRule } from './networ
 export type { Node } from './nodes';
 export type { ContainerPort, PodTemplate } from './pod-spec';
 export type { Pod } from './pods';
-export type { Backend, Route } from './routes';
+export { actionAnnotation } from './alb-actions';
+export { type Gateway, GATEWAY_GROUP, type GatewayRoute, type Parent, type Refusal } from './gateway-api';
+export type { Ingress, IngressClass } from './ingresses';
+export type { DestinationRule, VirtualService } from './istio';
+export type { ServiceMonitor } from './service-monitors';
+export type { Backend, Route, RouteBackend } from './routes';
 export type { LabelSelector } from './selectors';
 export type { Service, ServicePort } from './services';
 export type { TargetGroupBinding } from './target-group-bindings';
@@ -69,8 +77,17 @@ export const KINDS = {
   jobs,
   cronJobs,
   ingresses,
+  ingressClasses,
   httpRoutes,
   grpcRoutes,
+  tlsRoutes,
+  tcpRoutes,
+  udpRoutes,
+  gateways,
+  virtualServices,
+  destinationRules,
+  serviceEntries,
+  serviceMonitors,
   targetGroupBindings,
   autoModeBindings,
   networkPolicies,
@@ -80,6 +97,7 @@ export const KINDS = {
   crds,
   apiServices,
   serviceEvents,
+  ingressEvents,
   kubeadmConfig,
   kubeletConfig,
   kubeProxyConfig,

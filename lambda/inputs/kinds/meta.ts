@@ -18,6 +18,7 @@ export const ANNOTATIONS = {
   ciliumGlobalLegacy: 'io.cilium/global-service',
   topologyMode: 'service.kubernetes.io/topology-mode',
   topologyHints: 'service.kubernetes.io/topology-aware-hints',
+  albTargetType: 'alb.ingress.kubernetes.io/target-type',
 } as const;
 const KEPT_ANNOTATIONS = Object.values(ANNOTATIONS);
 
@@ -44,8 +45,11 @@ export const META_FIELDS = {
 
 export const metadata = message(META_FIELDS);
 
+export const FINALIZERS = [14, repeated(word)] as const;
+
 const write = message({ manager: [1, word], time: [4, time], subresource: [8, word] });
-export const metadataWithWrites = message({ ...META_FIELDS, managedFields: [17, repeated(write)] });
+export const WRITTEN_META_FIELDS = { ...META_FIELDS, managedFields: [17, repeated(write)] } as const;
+export const metadataWithWrites = message(WRITTEN_META_FIELDS);
 
 export interface RawObject {
   metadata?: Maybe<Partial<ValueOf<typeof metadata>>>;

@@ -3,7 +3,7 @@ import { canonicalAddress, familyOf, unique } from '../../model';
 import { addedLater } from '../declaration';
 import { bool, int32, intOrString, message, oneOf, repeated, text, word, wordMap } from '../wire';
 import { defineKind } from './kind';
-import { extend, labels, lastWriteOf, metadataWithWrites, namespacedWith, textOf } from './meta';
+import { extend, FINALIZERS, labels, lastWriteOf, namespacedWith, textOf, WRITTEN_META_FIELDS } from './meta';
 
 const port = message({
   name: [1, word],
@@ -60,6 +60,8 @@ const item = namespacedWith(() => ({
   loadBalancerClass: z.string().optional(),
   /** The addresses and host names in its status. */
   loadBalancer: z.string().array(),
+  /** Kept only while it is being deleted. */
+  finalizers: z.string().array().optional(),
   /** From managedFields, which kubectl leaves out of dumps: who wrote the object, and when one last did. */
   writers: z.string().array(),
   changedAt: z.number().optional(),
@@ -69,7 +71,11 @@ export type ServicePort = Service['ports'][number];
 
 export const services = defineKind({
   api: { kind: 'Service', group: '', resource: 'services', scope: 'namespaced' },
-  wire: message({ metadata: [1, metadataWithWrites], spec: [2, spec], status: [3, status] }),
+  wire: message({
+    metadata: [1, message({ ...WRITTEN_META_FIELDS, finalizers: FINALIZERS })],
+    spec: [2, spec],
+    status: [3, status],
+  }),
   item,
   project: ({ metadata, spec, status }, meta) => {
     const assigned = spec?.clusterIPs?.length ? spec.clusterIPs : [spec?.clusterIP ?? ''];
@@ -100,6 +106,7 @@ export const services = defineKind({
       loadBalancer: (status?.loadBalancer?.ingress ?? []).flatMap(
         ({ ip, hostname }) => textOf(ip) ?? textOf(hostname) ?? [],
       ),
+      finalizers: meta.deletedAt === undefined ? undefined : (metadata?.finalizers ?? []),
       writers: unique(writes.flatMap((entry) => textOf(entry.manager) ?? [])),
       changedAt: lastWriteOf(metadata),
     });

@@ -2,11 +2,11 @@ import { z } from 'zod';
 import { bool, intOrString, object, text } from '../wire';
 import { defineKind, type Kind } from './kind';
 import { metadata, namespacedWith, textOf } from './meta';
-import { backend } from './routes';
+import { backendOf, routeBackend } from './routes';
 
 const item = namespacedWith(() => ({
   /** Its `serviceRef`, so one backend at most. It is a list so that a binding is a Route. */
-  backends: backend.array(),
+  backends: routeBackend.array(),
   /** The API group, which kubectl needs in a cluster that serves both. */
   group: z.string(),
   targetGroupArn: z.string().optional(),
@@ -48,7 +48,17 @@ function bindingsOf(group: string): Kind<TargetGroupBinding> {
       const { name, port } = spec?.serviceRef ?? {};
       return {
         ...meta,
-        backends: name ? [{ namespace: meta.namespace, name, port: port || undefined, path: '/spec/serviceRef' }] : [],
+        backends: name
+          ? [
+              backendOf({
+                namespace: meta.namespace,
+                name,
+                port: port || undefined,
+                path: '/spec/serviceRef',
+                protocol: 'any',
+              }),
+            ]
+          : [],
         group,
         targetGroupArn: textOf(spec?.targetGroupARN),
         targetGroupName: textOf(spec?.targetGroupName),

@@ -1,67 +1,109 @@
 import type { Cluster } from '../../analysis/cluster';
-import { portNamedBy, ROUTE_INPUTS, routesOf } from '../../analysis/services/routes';
-import { describePort, findService, serviceRef } from '../../analysis/services/services';
+import type {
+  BackendInput,
+  BrokenBackend,
+  EmptySubset,
+  NoService,
+  NoSubset,
+} from '../../analysis/edge/broken-backends';
+import { brokenBackendsOf } from '../../analysis/edge/broken-backends';
+import { MESH_INPUTS, meshSpansClusters } from '../../analysis/edge/mesh-hosts';
+import { type WeighedLack, weighLack } from '../../analysis/manifests';
+import { fullNameOf } from '../../analysis/path/dns';
+import { isMadeByController } from '../../analysis/services/bindings';
+import { ROUTE_INPUTS, routesOf } from '../../analysis/services/routes';
+import { describePort, serviceRef } from '../../analysis/services/services';
 import { lastEditOf, latest } from '../../analysis/times';
-import { lookAlikeFinder } from '../../analysis/workloads/look-alikes';
-import { fieldOf } from '../../fixes/kubectl';
-import { routePortSteps, routeServiceSteps } from '../../fixes/routes';
-import type { Backend, Service } from '../../inputs';
-import { groupBy, listOf, memoize, qualifiedName } from '../../model';
-import { defineRule, variants } from '../rule';
+import { formatLabels } from '../../analysis/workloads/labels';
+import { brokenActionSteps, brokenBackendSteps, placeOf } from '../../fixes/routes';
+import { actionAnnotation, type Route, type RouteBackend, type Service } from '../../inputs';
+import { listOf, qualifiedName } from '../../model';
+import { defineRule, type Fault, type FaultMessage, variants } from '../rule';
 
 const says = variants({
-  noPort: (backend: Backend, service: Service) =>
-    `It sends traffic to port ${backend.port ?? ''} of the Service ${qualifiedName(service)}, which has only ${listOf(service.ports.map(describePort)) || 'no ports at all'}, so those requests fail.`,
-  noService: (backend: Backend, alike?: string) =>
-    `It sends traffic to the Service ${qualifiedName(backend)}, which does not exist, so those requests fail.${alike ? ` There is one named ${alike}.` : ''}`,
+  noPort: (backend: RouteBackend, service: Service) =>
+    `It sends traffic to ${backend.protocol === 'UDP' ? 'UDP ' : ''}port ${backend.port ?? ''} of the Service ${qualifiedName(service)}, which has only ${listOf(service.ports.map(describePort)) || 'no ports at all'}, so those requests fail.`,
+  noService: (backend: RouteBackend, { alike, namesakesIn }: NoService) =>
+    `It sends traffic to the Service ${qualifiedName(backend)}, which does not exist, so those requests fail.${alike ? ` There is one named ${alike}.` : namesakesIn.length > 0 ? ` There is one of that name in ${listOf(namesakesIn)}.` : ''}`,
+  partialHost: ({ host = '' }: RouteBackend, service: Service) =>
+    `It sends traffic to the host ${host}. Istio completes only a name without dots, so that is not the Service ${qualifiedName(service)}, and those requests fail.`,
+  noSubset: ({ subset = '' }: RouteBackend, { service, alike }: NoSubset) =>
+    `It sends traffic to the subset ${subset} of the Service ${qualifiedName(service)}, which no DestinationRule defines, so those requests fail.${alike ? ` There is one named ${alike}.` : ''}`,
+  emptySubset: ({ subset: name = '' }: RouteBackend, { service, subset }: EmptySubset) =>
+    `It sends traffic to the subset ${name} of the Service ${qualifiedName(service)}, but none of that Service's Pods has ${formatLabels(subset.labels)}, so those requests fail.`,
+  noAction: (action: string) =>
+    `It sends traffic to the ALB action ${action}, but the annotation ${actionAnnotation(action)} is missing or is not JSON, so those requests fail.`,
 });
 
-const lookAlikeServices = memoize(({ services }: Cluster<'services'>) => {
-  const byNamespace = groupBy(services, ({ namespace }) => namespace);
-  const finderFor = memoize((group: Service[]) => lookAlikeFinder(group.map(({ name }) => name)));
-  return ({ namespace, name }: Backend): string | undefined => finderFor(byNamespace.get(namespace) ?? [])(name)[0];
-});
+function messageOf({ backend, breakage }: BrokenBackend): FaultMessage {
+  if (breakage.why === 'no-service') return says.noService(backend, breakage);
+  if (breakage.why === 'no-subset') return says.noSubset(backend, breakage);
+  if (breakage.why === 'empty-subset') return says.emptySubset(backend, breakage);
+  return (breakage.why === 'no-port' ? says.noPort : says.partialHost)(backend, breakage.service);
+}
+
+/** A lower severity, where something else may explain what the route names. */
+function doubtAbout(cluster: Cluster<BackendInput>, { backend, breakage }: BrokenBackend): WeighedLack | undefined {
+  const { about } = cluster;
+  const { namespace, host } = backend;
+  if (breakage.why === 'no-port' || breakage.why === 'partial-host') return undefined;
+  const hasNearMiss = 'alike' in breakage && breakage.alike !== undefined;
+  if (about.origin === 'manifests') {
+    const hasOthers =
+      breakage.why === 'no-service'
+        ? breakage.hasNeighbours
+        : breakage.why === 'empty-subset' || breakage.rule !== undefined;
+    return weighLack(about, { namespace, hasOthers, hasNearMiss });
+  }
+  if (breakage.why === 'empty-subset' && breakage.hasWorkload)
+    return { severity: 'low', excuse: 'A workload has those labels, and may be scaled to zero on purpose.' };
+  const mayBeRemote = host !== undefined && breakage.why !== 'no-subset' && !hasNearMiss && meshSpansClusters(cluster);
+  return mayBeRemote
+    ? { severity: 'low', excuse: 'That is fine if another cluster of the mesh serves it.' }
+    : undefined;
+}
+
+function faultOf(cluster: Cluster<BackendInput>, route: Route, broken: BrokenBackend): Fault {
+  const { target, backend, places, breakage } = broken;
+  const [message, doubt] = [messageOf(broken), doubtAbout(cluster, broken)];
+  return {
+    object: route,
+    part: target,
+    severity: doubt?.severity,
+    message: doubt?.excuse ? { ...message, text: `${message.text} ${doubt.excuse}` } : message,
+    related: [serviceRef(backend)],
+    evidence: { 'named at': places.map(placeOf) },
+    fix: brokenBackendSteps(cluster.about, route, broken, fullNameOf(cluster, backend)),
+    since: latest([route.createdAt, 'service' in breakage ? lastEditOf(breakage.service) : undefined]),
+    namespaces: [route.namespace, backend.namespace],
+    ...(backend.host !== undefined && { unless: ['serviceEntries', 'namespaces'] }),
+    ...(breakage.why === 'no-subset' && { unless: ['serviceEntries', 'destinationRules'] }),
+    ...(breakage.why === 'empty-subset' && { shownBy: ['destinationRules', 'pods'] }),
+  };
+}
 
 export const routeBackendMissing = defineRule({
   id: 'route-backend-missing',
   severity: 'high',
-  summary: 'An Ingress or Gateway route names a Service or port that does not exist',
+  summary: 'A route or TargetGroupBinding names a Service, port or subset that does not exist',
   link: 'dependents',
   needs: ['services'],
   judges: ROUTE_INPUTS,
-  confirm: ['services'],
+  consults: MESH_INPUTS,
+  confirm: ['services', 'destinationRules'],
   onManifests: true,
   *check(cluster) {
-    const { about } = cluster;
-    for (const route of routesOf(cluster).filter(({ deletedAt }) => !deletedAt)) {
-      const broken = route.backends.filter((backend) => {
-        const service = findService(cluster, backend);
-        return (
-          !service || (service.type !== 'ExternalName' && backend.port !== undefined && !portNamedBy(backend, service))
-        );
-      });
-      const byFault = groupBy(
-        broken,
-        (backend) => `${qualifiedName(backend)}:${findService(cluster, backend) ? (backend.port ?? '') : ''}`,
-      );
-      for (const [target, places] of byFault) {
-        const [backend] = places;
-        if (!backend) continue;
-        const service = findService(cluster, backend);
-        const alike = service ? undefined : lookAlikeServices(cluster)(backend);
-        // A chart may well route to a Service that another chart makes.
-        if (about.origin === 'manifests' && !service && !alike) continue;
+    for (const route of routesOf(cluster).filter((each) => !each.deletedAt && !isMadeByController(each))) {
+      for (const broken of brokenBackendsOf(cluster, route)) yield faultOf(cluster, route, broken);
+    }
+    for (const ingress of cluster.ingresses.filter(({ deletedAt }) => !deletedAt)) {
+      for (const action of ingress.brokenActions ?? []) {
         yield {
-          object: route,
-          part: target,
-          message: service ? says.noPort(backend, service) : says.noService(backend, alike),
-          related: [serviceRef(backend)],
-          evidence: { 'named at': places.map(({ path }) => fieldOf(path)) },
-          fix: service
-            ? routePortSteps(about, route, places, service)
-            : routeServiceSteps(about, route, places, backend, alike),
-          since: latest([route.createdAt, service && lastEditOf(service)]),
-          namespaces: [route.namespace, backend.namespace],
+          object: ingress,
+          part: `action=${action}`,
+          message: says.noAction(action),
+          evidence: {},
+          fix: brokenActionSteps(cluster.about, ingress, action),
         };
       }
     }

@@ -133,7 +133,7 @@ export const externalNameUnresolvable = defineRule({
             ],
         // Only a name that is missing can come by itself.
         since: namespaces && lastEditOf(alias),
-        unless: ['corefile', ...(isShort ? ROUTE_INPUTS : [])],
+        unless: ['corefile', ...(isShort ? (['ingresses', 'httpRoutes', 'grpcRoutes'] as const) : [])],
         namespaces,
         causes,
       };

@@ -80,7 +80,7 @@ function mayBeIntended(
 ): boolean {
   if (isOperated(cluster, service) || isSharedByMesh(service) || isOptionalFamily(service, dead.family)) return true;
   // Some gateways resolve a slice's host names themselves.
-  return dead.deadEnd === 'fqdn-slice' && routesTo(cluster, service).some(({ kind }) => kind !== 'Ingress');
+  return dead.deadEnd === 'fqdn-slice' && routesTo(cluster, service).some(({ kind }) => kind.endsWith('Route'));
 }
 
 export const endpointsUnusable = defineRule({

@@ -56,7 +56,7 @@ interface Call {
 const callsByService = memoize((cluster: Cluster<DependentInput>) => {
   const calls: Call[] = [
     ...routesOf(cluster).flatMap((caller) =>
-      caller.backends.map((backend) => ({ caller, backend, isFromApiServer: false })),
+      caller.backends.flatMap((backend) => (backend.idle ? [] : { caller, backend, isFromApiServer: false })),
     ),
     ...WEBHOOK_INPUTS.flatMap((input) => cluster[input]).flatMap((caller) =>
       caller.webhooks.flatMap(({ backend, called }) => (called ? { caller, backend, isFromApiServer: true } : [])),

@@ -18,6 +18,7 @@ import {
   webhookConfiguration,
   workload,
 } from '../objects';
+import { edgeFaults } from './edge-faults';
 import { NAME_FAULTS } from './name-faults';
 import { policyFaults } from './policy-faults';
 import { POD_FAULTS } from './pod-faults';
@@ -110,6 +111,7 @@ export const APPLICATION_FAULTS: Record<string, Scene> = {
     }),
   ],
   ...policyFaults(application),
+  ...edgeFaults(application),
   // These reach into another namespace.
   ...NAME_FAULTS,
   'duplicate-cluster-ip': (id, isBroken, nth) => [

@@ -1,0 +1,43 @@
+// Objects that stand between a load balancer and a Service.
+import { ingress, type Json, minutesAgo, object, warning } from './objects';
+
+export const SERVED = { loadBalancer: { ingress: [{ hostname: 'lb.example' }] } };
+
+export function ingressOf(id: string, name: string, { className, metadata, status }: Json = {}) {
+  const { spec } = ingress(id, name);
+  return object('Ingress', id, { metadata, status, spec: { ...spec, ingressClassName: className } });
+}
+
+export const ingressClass = (name: string, controller = 'example.com/proxy', rest: Json = {}) =>
+  object('IngressClass', name, { spec: { controller, ...rest } });
+
+/** By default it has recurred for an hour, and until just now. */
+export function controllerWarning(kind: string, id: string, reason: string, rest: Json = {}) {
+  const event = warning(id, reason, 'AccessDenied', rest.lastTimestamp);
+  return {
+    ...event,
+    involvedObject: { kind, name: id.split('/')[1] },
+    count: 9,
+    firstTimestamp: minutesAgo(60),
+    ...rest,
+  };
+}
+
+export const gateway = (id: string, status?: Json) =>
+  object('Gateway', id, { metadata: { generation: 2 }, spec: { gatewayClassName: 'proxy' }, status });
+
+export const refusal = (type: string, reason: string, observedGeneration = 2) => ({
+  conditions: [{ type, status: 'False', reason, observedGeneration }],
+});
+
+export const attachedRoute = (id: string, parentRef: Json, backendRefs: Json[], verdict?: Json) =>
+  object('HTTPRoute', id, {
+    metadata: { generation: 2 },
+    spec: { parentRefs: [parentRef], rules: [{ backendRefs }] },
+    status: verdict && { parents: [{ parentRef, ...verdict }] },
+  });
+
+export const monitor = (id: string, matchLabels: Json, ports: (string | undefined)[], rest: Json = {}) =>
+  object('ServiceMonitor', id, {
+    spec: { selector: { matchLabels }, endpoints: ports.map((port) => ({ port })), ...rest },
+  });
