@@ -7,16 +7,17 @@ import type { Settings } from '../lambda/settings';
 import type { Io } from './io';
 import type { ContextTarget } from './kubeconfig/targets';
 import type { NamespaceOptions } from './kubectl/flags';
-import type { LiveOptions } from './options';
+import { type LiveOptions, loadSettings, type SettingsOptions } from './options';
 import { withProgress } from './progress';
 
 /** `namespace` is the one that the command was asked for, which decides the remedy for a refusal. */
-type TargetOptions = LiveOptions & NamespaceOptions;
+type TargetOptions = LiveOptions & NamespaceOptions & SettingsOptions;
 
 /** The chosen contexts' clusters: at least one, or else an InputError. */
 export async function liveTargets(options: TargetOptions, io: Io): Promise<ContextTarget[]> {
   const { kubeconfigTargets } = await import('./kubeconfig/targets');
-  return kubeconfigTargets(options, io);
+  const targets = kubeconfigTargets(options, io);
+  return options.aws ? (await import('./with-aws')).withAws(targets, await loadSettings(options), io) : targets;
 }
 
 export async function liveTarget(options: TargetOptions, io: Io): Promise<ContextTarget> {

@@ -17,6 +17,7 @@ export interface LiveOptions {
   kubeconfig?: string;
   context?: string[];
   allContexts?: boolean;
+  aws?: boolean;
   as?: string;
   asGroup?: string[];
   asUid?: string;
@@ -126,18 +127,21 @@ export function addLiveOptions(command: Command): Command {
   return addImpersonationOptions(command);
 }
 
+export const awsOption = (): Option => new Option('--aws', 'also read what AWS says of an EKS cluster, with your AWS credentials');
+
 /** For a command that reads one cluster. */
 export function addOneContextOptions(command: Command): Command {
   // It collects every value, so that a second one is refused and not silently taken.
   const context = repeatableOption('--context <name>', '');
   context.description = 'a kubeconfig context, in place of the current one';
-  return addImpersonationOptions(command.addOption(kubeconfigOption()).addOption(context));
+  return addImpersonationOptions(command.addOption(kubeconfigOption()).addOption(context).addOption(awsOption()));
 }
 
 /** The options that `explain` and `plan` share. */
 export function addOneClusterOptions(command: Command, fromDescription: string): Command {
   const from = repeatableOption('--from <file|dir|->', fromDescription).conflicts([
     'kubeconfig',
+    'aws',
     'as',
     'asGroup',
     'asUid',

@@ -74,6 +74,7 @@ export function discovered({ name, region }: Member, night: Night): DiscoveredCl
       securityGroupIds: [],
       hybridNodeCidrs: [],
       hybridPodCidrs: [],
+      healthIssues: [],
     },
   };
 }
@@ -90,6 +91,8 @@ export function awsInputsOf({ eks, identity }: DiscoveredCluster): Inputs {
     prefixLists: read(),
     peerings: read(),
     securityGroups: read(),
+    addons: read(),
+    targetGroups: read(),
     networkInterfaces: read(),
   };
 }

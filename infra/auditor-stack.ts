@@ -36,7 +36,13 @@ export function createAuditorStack(app: Construct, { deploy, ...settings }: Sett
   if (memberRoles) {
     const { roleName, externalId } = settings.discovery;
     const auditorRoleArn = auditor.role.roleArn;
-    new MemberRoleStackSet(stack, 'MemberRoles', { ...memberRoles, auditorRoleArn, roleName, externalId });
+    new MemberRoleStackSet(stack, 'MemberRoles', {
+      ...memberRoles,
+      auditorRoleArn,
+      roleName,
+      externalId,
+      inspect: settings.inspect,
+    });
   }
   return stack;
 }

@@ -1,33 +1,34 @@
 // The rights that it takes to read a fleet. Nothing here writes, so the auditor can never widen its own access.
 import { type Stack, StringConcat, Token, Tokenization } from 'aws-cdk-lib/core';
 import { accountRights } from '../lambda/inputs/aws/rights';
+import { chunks } from '../lambda/model';
 import type { Settings } from '../lambda/settings';
 import type { DiscoverySettings } from '../lambda/settings/fleet';
-import { chunks, colonArn, type Right } from './grants';
+import { colonArn, type Right } from './grants';
 
 /** With more accounts than this, role ARNs would outgrow IAM's policy size, so a condition lists the ids. */
 const ACCOUNTS_BY_ARN = 40;
 const IDS_A_STATEMENT = 300;
 
 /** The rights to find an account's clusters and read the networks around them. */
-export function readAccount(stack: Stack, regions: readonly string[] | 'all'): Right[] {
+export function readAccount(stack: Stack, regions: readonly string[] | 'all', inspect: Settings['inspect']): Right[] {
   const everywhere = regions === 'all';
   const conditions = everywhere ? undefined : { StringEquals: { 'aws:RequestedRegion': regions } };
-  return accountRights({ listsRegions: everywhere }).map(({ actions, arn }) => {
-    const wildcard = `${arn ? 'The clusters' : 'The clusters and their networks'} are found at each run.`;
+  return accountRights({ listsRegions: everywhere, inspect }).map(({ actions, arn }) => {
+    const wildcard = 'The clusters and what belongs to them are found at each run.';
     if (!arn) return { actions, resources: ['*'], conditions, wildcard };
     const resources = (everywhere ? ['*'] : regions).map((region) => stack.formatArn({ ...arn, region }));
     return { actions, resources, wildcard };
   });
 }
 
-function readOwnAccount(stack: Stack, discovery: DiscoverySettings): Right[] {
+function readOwnAccount(stack: Stack, { discovery, inspect }: Settings): Right[] {
   const { accounts, organization, excludeAccounts, regions } = discovery;
   const mayBeOwn = (id: string): boolean =>
     id === stack.account || [id, stack.account].some((text) => Token.isUnresolved(text));
   const isAudited = organization !== false || accounts.length === 0 || accounts.some(mayBeOwn);
   if (!isAudited || excludeAccounts.includes(stack.account)) return [];
-  return readAccount(stack, regions.length > 0 ? regions : [stack.region]);
+  return readAccount(stack, regions.length > 0 ? regions : [stack.region], inspect);
 }
 
 function enterAccounts(stack: Stack, discovery: DiscoverySettings): Right[] {
@@ -93,10 +94,11 @@ function readKubeconfigs(stack: Stack, secrets: readonly string[]): Right[] {
   ];
 }
 
-export function fleetRights(stack: Stack, { discovery, relays, externalClusters }: Settings): Right[] {
+export function fleetRights(stack: Stack, settings: Settings): Right[] {
+  const { discovery, relays, externalClusters } = settings;
   const secrets = externalClusters.map(({ secret }) => secret);
   return [
-    ...readOwnAccount(stack, discovery),
+    ...readOwnAccount(stack, settings),
     ...enterAccounts(stack, discovery),
     { actions: ['lambda:InvokeFunction'], resources: relays.map((relay) => relay.function) },
     ...readKubeconfigs(stack, secrets),

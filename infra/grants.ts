@@ -1,5 +1,6 @@
 import { ArnFormat, type Stack } from 'aws-cdk-lib/core';
 import { Effect, PolicyStatement, type Role } from 'aws-cdk-lib/aws-iam';
+import { chunks } from '../lambda/model';
 import { exempt } from './nag';
 
 export interface Right {
@@ -12,9 +13,6 @@ export interface Right {
 
 // The CDK moves whole statements to further policies when one is full, so no statement may fill a policy alone.
 const RESOURCES_A_STATEMENT = 20;
-
-export const chunks = <Item>(items: readonly Item[], size: number): Item[][] =>
-  Array.from({ length: Math.ceil(items.length / size) }, (_, index) => items.slice(index * size, (index + 1) * size));
 
 /** For the services that put a colon, and not a slash, before a resource's name. */
 export const colonArn = (stack: Stack, service: string, resource: string, resourceName: string): string =>

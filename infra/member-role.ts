@@ -1,11 +1,9 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { CfnStackSet, Names, Stack, Token } from 'aws-cdk-lib/core';
 import { ArnPrincipal, type IRole, Role } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { InputError } from '../lambda/model';
-import { DEFAULT_MEMBER_ROLE } from '../lambda/settings/fleet';
-import { PACKAGE_ROOT } from './bundles';
+import type { Settings } from '../lambda/settings';
+import { memberRoleTemplate, splitRoleName } from '../lambda/settings/member-role-template';
 import { readAccount } from './fleet-rights';
 import { grant } from './grants';
 import { settingsFrom } from './settings';
@@ -23,6 +21,11 @@ export interface MemberRoleProps {
    * @default - none is asked for
    */
   readonly externalId?: string;
+  /**
+   * The same as the auditor's `inspect`. With `nodeUserData` the role may read instances' user data.
+   * @default - the role has no such right
+   */
+  readonly inspect?: { readonly nodeUserData?: boolean };
 }
 
 export function checkAuditorRoleArn(arn: string, origin: string): void {
@@ -31,12 +34,11 @@ export function checkAuditorRoleArn(arn: string, origin: string): void {
 }
 
 /** Checks the props as the auditor checks its own, and separates the role's name from its path. */
-function memberRoleName(props: MemberRoleProps, origin: string): { path: string; name: string } {
-  const { auditorRoleArn, roleName = DEFAULT_MEMBER_ROLE, externalId } = props;
+function checked(props: MemberRoleProps, origin: string): { path: string; name: string } & Pick<Settings, 'inspect'> {
+  const { auditorRoleArn, roleName, externalId } = props;
   checkAuditorRoleArn(auditorRoleArn, origin);
-  settingsFrom({ discovery: { roleName, externalId } }, origin);
-  const start = roleName.lastIndexOf('/') + 1;
-  return { path: `/${roleName.slice(0, start)}`, name: roleName.slice(start) };
+  const { inspect } = settingsFrom({ discovery: { roleName, externalId }, inspect: props.inspect }, origin);
+  return { ...splitRoleName(roleName), inspect };
 }
 
 /** Lets the auditor find an account's clusters and sign in to them. Deploy it in one region of each account. */
@@ -46,7 +48,7 @@ export class MemberRole extends Construct {
 
   constructor(scope: Construct, id: string, props: MemberRoleProps) {
     super(scope, id);
-    const { path, name } = memberRoleName(props, this.node.path);
+    const { path, name, inspect } = checked(props, this.node.path);
     const role = new Role(this, 'Role', {
       path,
       roleName: name,
@@ -54,7 +56,7 @@ export class MemberRole extends Construct {
       assumedBy: new ArnPrincipal(props.auditorRoleArn),
       externalIds: props.externalId === undefined ? undefined : [props.externalId],
     });
-    grant(role, ...readAccount(Stack.of(this), 'all'));
+    grant(role, ...readAccount(Stack.of(this), 'all', inspect));
     this.role = role;
   }
 }
@@ -74,7 +76,7 @@ export class MemberRoleStackSet extends Construct {
   constructor(scope: Construct, id: string, props: MemberRoleStackSetProps) {
     super(scope, id);
     const { auditorRoleArn, externalId = '', units, delegatedAdmin = false } = props;
-    const { path, name } = memberRoleName(props, this.node.path);
+    const { path, name, inspect } = checked(props, this.node.path);
     if (units.length === 0) throw new InputError(`${this.node.path}: units is empty; name a unit, or the root.`);
     const parameters = { AuditorRoleArn: auditorRoleArn, RoleName: name, RolePath: path, ExternalId: externalId };
 
@@ -85,7 +87,7 @@ export class MemberRoleStackSet extends Construct {
       callAs: delegatedAdmin ? 'DELEGATED_ADMIN' : 'SELF',
       autoDeployment: { enabled: true, retainStacksOnAccountRemoval: false },
       capabilities: ['CAPABILITY_NAMED_IAM'],
-      templateBody: readFileSync(join(PACKAGE_ROOT, 'templates/member-role.yaml'), 'utf8'),
+      templateBody: memberRoleTemplate({ inspect }),
       parameters: Object.entries(parameters)
         .filter(([, value]) => value !== '')
         .map(([parameterKey, parameterValue]) => ({ parameterKey, parameterValue })),

@@ -49,6 +49,11 @@ export interface ServiceAuditorProps extends Omit<Given, 'deploy'> {
    */
   readonly serviceCidrs?: Given['serviceCidrs'];
   /**
+   * Readings that may meet secrets. With `nodeUserData` the auditor's role may read instances' user data.
+   * @default - none
+   */
+  readonly inspect?: Given['inspect'];
+  /**
    * Holds back a fault that may mend itself while it is younger than this.
    * @default '10m'
    */

@@ -1,4 +1,4 @@
-# Written by "npm run templates" from the rights that svcaudit's inputs declare.
+# Written from the rights that svcaudit's inputs declare.
 AWSTemplateFormatVersion: "2010-09-09"
 Description: Lets svcaudit read the EKS clusters of this account. Deploy it in one region only.
 Parameters:
@@ -63,12 +63,20 @@ Resources:
                   - ec2:DescribeVpcPeeringConnections
                   - ec2:DescribeSecurityGroups
                   - ec2:DescribeNetworkInterfaces
+                  - elasticloadbalancing:DescribeTargetHealth
+                  - elasticloadbalancing:DescribeTargetGroups
                   - ec2:DescribeRegions
                 Resource: "*"
               - Effect: Allow
-                Action: eks:DescribeCluster
+                Action:
+                  - eks:DescribeCluster
+                  - eks:ListAddons
                 Resource:
                   Fn::Sub: arn:${AWS::Partition}:eks:*:${AWS::AccountId}:cluster/*
+              - Effect: Allow
+                Action: eks:DescribeAddon
+                Resource:
+                  Fn::Sub: arn:${AWS::Partition}:eks:*:${AWS::AccountId}:addon/*
 Outputs:
   RoleArn:
     Description: The role that this account's clusters must admit

@@ -1,5 +1,8 @@
 import { untilAborted } from './errors';
 
+/** The most calls that one input has in flight. */
+export const CALLS_AT_ONCE = 4;
+
 /** Far more than any quota allows. It stops a list whose token never ends. */
 const MOST_PAGES = 2000;
 

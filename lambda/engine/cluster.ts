@@ -1,5 +1,6 @@
 import type { About, Cluster } from '../analysis/cluster';
-import { INPUT_NAMES, type InputName, isResourceInput, RESOURCES } from '../inputs';
+import { INPUT_NAMES, type InputName, isNewInput, isResourceInput, RESOURCES } from '../inputs';
+import { isAwsInput, optInFor } from '../inputs/aws';
 import { type Input, itemsOf, type Snapshot, type UnavailableInput } from '../inputs/snapshot';
 
 const NOT_COLLECTED: UnavailableInput = {
@@ -8,7 +9,12 @@ const NOT_COLLECTED: UnavailableInput = {
   reason: 'it was not collected',
 };
 
-export const inputOf = (snapshot: Snapshot, name: InputName): Input<unknown> => snapshot.inputs[name] ?? NOT_COLLECTED;
+/** Nobody misses an input that was not opted in to, or a new AWS input in an older snapshot that asked AWS nothing. */
+const isUnasked = ({ inputs }: Snapshot, name: InputName): boolean =>
+  optInFor(name) !== undefined || (isAwsInput(name) && isNewInput(name) && inputs.eks?.state === 'absent');
+
+export const inputOf = (snapshot: Snapshot, name: InputName): Input<unknown> =>
+  snapshot.inputs[name] ?? (isUnasked(snapshot, name) ? { state: 'absent' } : NOT_COLLECTED);
 
 export const isNamespaced = (input: InputName): boolean =>
   isResourceInput(input) && RESOURCES[input].scope === 'namespaced';

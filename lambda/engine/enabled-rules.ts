@@ -1,4 +1,5 @@
-import type { InputName } from '../inputs';
+import { followedBy, type InputName } from '../inputs';
+import { isAllowed, isAwsInput } from '../inputs/aws';
 import { unique } from '../model';
 import { RULES, SIBLING_RULES } from '../rules';
 import { inputsOf, type Rule } from '../rules/rule';
@@ -33,9 +34,7 @@ export const siblingRulesToRun = (settings: Settings, focus?: Focus): SiblingRul
     : enabledSiblingRules(settings).filter(({ id }) => isChosen(id, focus));
 
 /** What the enabled rules read. Namespaces tell what is being deleted or ignored, and EKS's description the platform. */
-export const wantedInputs = (settings: Settings, focus?: Focus): InputName[] =>
-  unique([
-    ...[...rulesToRun(settings, focus), ...siblingRulesToRun(settings, focus)].flatMap(inputsOf),
-    'namespaces',
-    'eks',
-  ]);
+export function wantedInputs(settings: Settings, focus?: Focus): InputName[] {
+  const declared = [...rulesToRun(settings, focus), ...siblingRulesToRun(settings, focus)].flatMap(inputsOf).filter((input) => isAllowed(input, settings.inspect));
+  return unique([...declared, ...declared.filter(isAwsInput).flatMap(followedBy), 'namespaces', 'eks']);
+}

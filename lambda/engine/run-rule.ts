@@ -78,7 +78,7 @@ function blindSpotsOf(rule: Rule, snapshot: Snapshot, { about, services }: Clust
 }
 
 function shortfallsOf(skip: Skip, snapshot: Snapshot, { about }: Cluster): Shortfall[] {
-  const extent = extentOf(skip.namespace);
+  const extent = skip.onlyAdds ? 'its inputs' : extentOf(skip.namespace);
   if ('skip' in skip) return [{ reason: skip.skip, extent, isOfCluster: !skip.namespace }];
   if (skip.onlyIfRefused && snapshot.origin !== 'live') return [];
   const lacking = skip.lacks.filter((input) => !about.saw(input, skip.namespace));

@@ -4,6 +4,7 @@ import type { Service, TargetGroupBinding } from '../inputs';
 import { qualifiedName } from '../model';
 import { type Fact, fact, type WholeCluster } from './link';
 import { routeFacts } from './routes';
+import { targetGroupFacts } from './target-groups';
 
 function bindingFact(binding: TargetGroupBinding): Fact {
   const group = binding.targetGroupName ?? binding.targetGroupArn?.split('/')[1] ?? 'that it names';
@@ -12,6 +13,6 @@ function bindingFact(binding: TargetGroupBinding): Fact {
 }
 
 export function edgeFacts(cluster: WholeCluster, service: Service): Fact[] {
-  const facts = [...routeFacts(cluster, service), ...bindingsTo(cluster, service).map(bindingFact)];
+  const facts = [...routeFacts(cluster, service), ...bindingsTo(cluster, service).flatMap((binding) => [bindingFact(binding), ...targetGroupFacts(cluster, binding)])];
   return facts.length > 0 ? facts : [fact('info', 'No route or target group leads to it.')];
 }

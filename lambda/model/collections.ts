@@ -19,6 +19,9 @@ export function groupByEach<Item, Key>(items: Iterable<Item>, keysOf: (item: Ite
 
 export const unique = <Item>(items: Iterable<Item>): Item[] => [...new Set(items)];
 
+export const chunks = <Item>(items: readonly Item[], size: number): Item[][] =>
+  Array.from({ length: Math.ceil(items.length / size) }, (_, index) => items.slice(index * size, (index + 1) * size));
+
 /** Computes once for each argument, for as long as that argument lives. */
 export function memoize<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const cache = new WeakMap<Key, Value>();

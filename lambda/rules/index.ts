@@ -6,6 +6,8 @@ import { externalNameIsIp } from './cluster-ip/external-name-is-ip';
 import { kubernetesServiceIp } from './cluster-ip/kubernetes-service-ip';
 import { apiserviceBackendDown } from './dependents/apiservice-backend-down';
 import { externalIpConflict } from './dependents/external-ip-conflict';
+import { loadBalancerTargets } from './edge/load-balancer-targets';
+import { eksNetworkHealth } from './range/eks-network-health';
 import { loadBalancerPending } from './dependents/load-balancer-pending';
 import { monitorTargetMissing } from './dependents/monitor-target-missing';
 import { routeBackendMissing } from './dependents/route-backend-missing';
@@ -126,6 +128,8 @@ export const RULES = [
   serviceRangeRouteOverlap,
   subnetCapacity,
   webhookUnreachable,
+  loadBalancerTargets,
+  eksNetworkHealth,
 ];
 
 /** These compare clusters with each other. */

@@ -82,6 +82,8 @@ export type Skip = (
       onlyIfRefused?: true;
     }
 ) & {
+  /** What it could not see would only add faults, so findings that do not rest on that can still be resolved. */
+  onlyAdds?: true;
   /** Set if the rest of the cluster was judged. */
   namespace?: string;
 };

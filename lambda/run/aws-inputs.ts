@@ -66,7 +66,7 @@ export function awsReaderOf(
       );
       const halfTime = new AbortController();
       const timer =
-        request.scope === 'cluster'
+        request.scope === 'cluster' && Object.keys(ofCluster).length > 0
           ? setTimeout(() => halfTime.abort(), Math.max(0, endsAt - chargedMs()) / 2)
           : undefined;
       Object.assign(

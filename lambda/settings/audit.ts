@@ -69,6 +69,15 @@ export const auditSettings = {
     .strictObject({ keys: z.array(metadataKey).default(['team', 'owner']) })
     .prefault({})
     .describe("The labels or annotations that name a finding's owner, on its object or else on its namespace."),
+  inspect: z
+    .strictObject({
+      nodeUserData: z
+        .boolean()
+        .default(false)
+        .describe("Reads the service range and DNS address from EKS Nodes' user data, which may hold secrets."),
+    })
+    .prefault({})
+    .describe('Readings that are off by default, and whose rights no role has without them.'),
   siblings: z
     .strictObject({ tags: z.array(z.string().min(1)) })
     .optional()

@@ -2,8 +2,10 @@ import { readFileSync } from 'node:fs';
 import { Template } from 'aws-cdk-lib/assertions';
 import { parse } from 'yaml';
 import { MemberRole, MemberRoleStackSet } from '../../infra';
+import { createAuditorStack } from '../../infra/auditor-stack';
+import { parseSettings } from '../../lambda/settings';
 import { DEFAULT_MEMBER_ROLE } from '../../lambda/settings/fleet';
-import { AUDITOR_ROLE, newStack, OWN, permissionsIn, permissionsOf, propertiesOf } from '../support/infra';
+import { AUDITOR_ROLE, newApp, newStack, OWN, permissionsIn, permissionsOf, propertiesOf } from '../support/infra';
 
 const plainText = readFileSync('templates/member-role.yaml', 'utf8');
 const plain = parse(plainText);
@@ -69,3 +71,21 @@ test.each([
 ])('%j is refused', (props, message) => {
   expect(() => new MemberRole(newStack(), 'Member', props)).toThrow(message);
 });
+
+test.each([false, true])(
+  'with nodeUserData %s, each construct has the right to user data or lacks it',
+  (nodeUserData) => {
+    const inspect = nodeUserData ? { nodeUserData } : undefined;
+    const [member, members] = [newStack(), newStack()];
+    new MemberRole(member, 'Member', { auditorRoleArn, inspect });
+    new MemberRoleStackSet(members, 'Members', { auditorRoleArn, units: ['r-ab12'], inspect });
+    const ready = createAuditorStack(
+      newApp(),
+      parseSettings({ inspect, discovery: { organization: true }, deploy: { memberRoles: { units: ['r-ab12'] } } }),
+    );
+    const counts = [member, members, ready].map(
+      (stack) => JSON.stringify(Template.fromStack(stack)).split('ec2:DescribeInstanceAttribute').length - 1,
+    );
+    expect(counts).toEqual(nodeUserData ? [1, 1, 2] : [0, 0, 0]);
+  },
+);

@@ -71,13 +71,14 @@ export function addAccessCommand(program: Command, io: Io): void {
     .addOption(choiceOption('--format <format>', 'the file to print', FORMATS).default('yaml'))
     .addOption(viewPolicyOption())
     .addOption(namespaceOption('print the Role that a team needs in this namespace').conflicts('viewPolicy'))
+    .addOption(new Option('--member-role', "print the IAM role for a fleet's other accounts").conflicts(['viewPolicy', 'namespace']))
     .addOption(configOption())
     .allowExcessArguments()
     .hook('preSubcommand', (self, subcommand) => {
       const early = self.options.find((option) => self.getOptionValueSource(option.attributeName()) === 'cli');
       if (early) throw new InputError(`--${early.name()} stands before "${subcommand.name()}"; put options after it`);
     })
-    .action(async (options: PrintOptions, self: Command) => {
+    .action(async (options: PrintOptions & { memberRole?: boolean }, self: Command) => {
       const [word] = self.args;
       const known = self.commands.map((command) => command.name());
       if (word !== undefined) throw new InputError(`"access ${word}" is not a command; ${suggestion(word, known)}`);
@@ -86,9 +87,9 @@ export function addAccessCommand(program: Command, io: Io): void {
         io.stdout.write((await import('./print/role')).roleFile(options.namespace));
         return;
       }
-      const { discovery } = await loadSettings(options);
-      const { accessFile } = await import('./print');
-      io.stdout.write(accessFile(options.format, { memberRole: discovery.roleName, viewPolicy: options.viewPolicy }));
+      const { discovery, inspect } = await loadSettings(options);
+      const { accessFile, memberRoleFile } = await import('./print');
+      io.stdout.write(options.memberRole ? memberRoleFile(options.format, { ...discovery, inspect }) : accessFile(options.format, { memberRole: discovery.roleName, viewPolicy: options.viewPolicy }));
     });
 
   addChangeCommand(

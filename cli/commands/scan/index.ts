@@ -5,13 +5,14 @@ import type { Settings } from '../../../lambda/settings';
 import { type Io, withHintsAsCalled } from '../../io';
 import { addFileOptions } from '../../kubectl/flags';
 import { liveTargets } from '../../live';
-import { addAuditOptions, addLiveOptions, type AuditOptions, type LiveOptions, serviceCidrOption } from '../../options';
+import { addAuditOptions, addLiveOptions, type AuditOptions, type LiveOptions, awsOption, serviceCidrOption } from '../../options';
 import { withProgress } from '../../progress';
 import { addFocusOptions, focusInFiles, focusOf, type FocusOptions } from './focus';
 
 type ScanOptions = AuditOptions & LiveOptions & FocusOptions & { serviceCidr?: string; filename?: string[] };
 
 async function scanFiles(paths: string[], options: ScanOptions, settings: Settings, io: Io): Promise<ClusterAudit[]> {
+  if (options.aws) throw new InputError('--aws needs a live cluster; leave it out to scan files');
   const [context, another] = options.context ?? [];
   if (options.kubeconfig !== undefined || options.allContexts || another !== undefined) {
     throw new InputError(
@@ -78,6 +79,7 @@ export function addScanCommand(program: Command, io: Io): void {
     .command('scan')
     .description('audit a live cluster, or dumps of one')
     .argument('[paths...]', 'files or folders of one cluster, or - for standard input; with none, a live cluster')
+    .addOption(awsOption())
     .addOption(serviceCidrOption('the service range, for a cluster that does not show it'));
   addFocusOptions(addFileOptions(command, 'the same as a path'));
   addAuditOptions(addLiveOptions(command)).action(async (given: string[], options: ScanOptions) => {

@@ -4,16 +4,13 @@ import pLimit from 'p-limit';
 import { awsCalls, type ListItems } from '../../aws/calls';
 import type { AwsClientConfig } from '../../aws/client';
 import { awsCause, troubleOf } from '../../aws/errors';
-import { allItems } from '../../aws/paging';
-import { INPUT_NAMES, INPUTS } from '../../inputs';
+import { allItems, CALLS_AT_ONCE } from '../../aws/paging';
+import { INPUT_NAMES, INPUTS, isResourceInput } from '../../inputs';
 import { AWS_INPUTS, type AwsInputName } from '../../inputs/aws';
 import type { AwsInput } from '../../inputs/aws/define';
 import type { EksCluster } from '../../inputs/aws/eks-description';
 import type { Declaration } from '../../inputs/declaration';
 import type { Input, Inputs, UnavailableInput } from '../../inputs/snapshot';
-
-/** The most calls that one input has in flight. */
-const CALLS_AT_ONCE = 4;
 
 // AWS's own words for a refusal name the caller, and the reason must be the same in every account.
 const unavailable = (action: string, error: unknown): UnavailableInput =>
@@ -32,6 +29,7 @@ export async function readAwsInputs(
   // Each request in flight listens, and Node warns of a leak at eleven.
   setMaxListeners(0, signal);
   const calls = awsCalls(config, signal);
+  const hasObjects = Object.keys(known).some(isResourceInput);
   const started: Partial<Record<AwsInputName, Promise<Input<unknown>>>> = {};
   const readOnce = (name: AwsInputName): Promise<Input<unknown>> => (started[name] ??= read(AWS_INPUTS[name]));
 
@@ -56,7 +54,7 @@ export async function readAwsInputs(
         },
       );
     const context = { list, cluster, vpcId: cluster.vpcId };
-    return input.read(context, earlier).then(
+    return ((hasObjects ? undefined : input.tryRights?.(context)) ?? input.read(context, earlier)).then(
       (items) => ({ state: 'read', items }),
       (error: unknown) => unavailable(failedAction, error),
     );

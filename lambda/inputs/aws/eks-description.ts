@@ -1,7 +1,9 @@
 // What a Snapshot keeps of the AWS side of an EKS cluster.
 import { z } from 'zod';
 import { InputError } from '../../model';
+import { addedLater } from '../declaration';
 import { present, texts } from './fields';
+import { describedHealth, healthIssue, issuesIn } from './health';
 
 export const eksCluster = z.object({
   name: z.string(),
@@ -18,6 +20,7 @@ export const eksCluster = z.object({
   controlPlaneEgressMode: z.string().optional(),
   hybridNodeCidrs: texts,
   hybridPodCidrs: texts,
+  healthIssues: addedLater(z.array(healthIssue)),
 });
 
 export type EksCluster = z.output<typeof eksCluster>;
@@ -45,6 +48,7 @@ const description = z.object({
     })
     .nullish(),
   remoteNetworkConfig: z.object({ remoteNodeNetworks: networks, remotePodNetworks: networks }).nullish(),
+  health: describedHealth,
 });
 
 const cidrsOf = (list: z.output<typeof networks>): string[] => present((list ?? []).flatMap(({ cidrs }) => cidrs));
@@ -71,5 +75,6 @@ export function eksClusterFrom(cluster: unknown): EksCluster {
     controlPlaneEgressMode: vpc?.controlPlaneEgressMode ?? undefined,
     hybridNodeCidrs: cidrsOf(hybrid?.remoteNodeNetworks),
     hybridPodCidrs: cidrsOf(hybrid?.remotePodNetworks),
+    healthIssues: issuesIn(data.health),
   };
 }

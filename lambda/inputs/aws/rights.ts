@@ -1,5 +1,6 @@
 import { groupBy, unique } from '../../model';
-import { AWS_INPUTS } from '.';
+import { AWS_INPUT_NAMES, AWS_INPUTS, isAllowed } from '.';
+import type { Inspect } from './define';
 
 interface AwsRight {
   actions: string[];
@@ -8,10 +9,12 @@ interface AwsRight {
 }
 
 /** What it takes to find an account's clusters and read their inputs, with one entry for each resource. */
-export function accountRights({ listsRegions }: { listsRegions: boolean }): AwsRight[] {
+export function accountRights({ listsRegions, inspect }: { listsRegions: boolean; inspect: Inspect }): AwsRight[] {
   const rights: [action: string, resource: string][] = [
     ['eks:ListClusters', '*'],
-    ...Object.values(AWS_INPUTS).flatMap((input) => Object.entries(input.rights)),
+    ...AWS_INPUT_NAMES.filter((name) => isAllowed(name, inspect)).flatMap((name) =>
+      Object.entries(AWS_INPUTS[name].rights),
+    ),
   ];
   if (listsRegions) rights.push(['ec2:DescribeRegions', '*']);
   const serviceOf = (action: string): string => action.slice(0, action.indexOf(':'));

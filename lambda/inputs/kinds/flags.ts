@@ -1,7 +1,7 @@
 const SHELLS = /(^|\/)(ba|da|a|z)?sh$/;
 
 /** Splits a script into words, closely enough to find flags: quotes are removed, and nothing is expanded. */
-function scriptWords(script: string): string[] {
+export function scriptWords(script: string): string[] {
   const words = script.replace(/\\\r?\n/g, ' ').match(/(?:"[^"]*"|'[^']*'|[^\s"';&|<>#]|(?<=[^\s;&|<>])#)+|#.*/g) ?? [];
   return words.filter((word) => !word.startsWith('#')).map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
 }

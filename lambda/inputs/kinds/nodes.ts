@@ -11,7 +11,12 @@ const SERVER_ARGS = { k3s: 'k3s.io/node-args', rke2: 'rke2.io/node-args' };
 
 const metadata = message({ ...META_FIELDS, annotations: annotationsWith(...Object.values(SERVER_ARGS)) });
 const taint = message({ key: [1, word], value: [2, word], effect: [3, word] });
-const spec = message({ podCIDR: [1, text], taints: [5, repeated(taint)], podCIDRs: [7, repeated(text)] });
+const spec = message({
+  podCIDR: [1, text],
+  providerID: [3, text],
+  taints: [5, repeated(taint)],
+  podCIDRs: [7, repeated(text)],
+});
 const status = message({
   conditions: [4, repeated(message({ ...CONDITION_FIELDS, lastTransitionTime: [4, time] }))],
   addresses: [5, repeated(message({ type: [1, word], address: [2, text] }))],
@@ -27,6 +32,8 @@ const item = objectWith(() => ({
   hostname: addedLater(z.string()),
   taints: addedLater(z.object({ key: z.string(), value: z.string(), effect: z.string() }).array()),
   kubeletVersion: z.string().optional(),
+  /** Its EC2 instance, from its providerID. Empty if it is none. */
+  instanceId: addedLater(z.string()),
   /** Set on a k3s or RKE2 server, from its node-args annotation. */
   server: z.optional(
     z.object({
@@ -90,6 +97,7 @@ export const nodes = defineKind({
         effect: effect ?? '',
       })),
       kubeletVersion: textOf(status?.nodeInfo?.kubeletVersion),
+      instanceId: /^aws:.*\/(i-[\da-f]+)$/.exec(spec?.providerID ?? '')?.[1] ?? '',
       server: serverOf(metadata?.annotations),
     });
   },

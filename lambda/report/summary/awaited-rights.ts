@@ -15,7 +15,8 @@ export function ofAwaitedRights(live: readonly ClusterReport[]): Unchecked[] {
   const remedies = [
     (refused.length === 0 || refused.length < lacking.length) &&
       'A snapshot from an earlier release lacks what they read, so take it again.',
-    refused.some((input) => input in AWS_INPUTS) && "Deploy this release's member role in those accounts.",
+    refused.some((input) => input in AWS_INPUTS) &&
+      'Deploy this release\'s member role in those accounts, which "svcaudit access --member-role" prints for your settings.',
     needsClusterRole &&
       'Grant the rest by running this in each cluster, or "svcaudit access grant" for the whole fleet:',
   ];

@@ -1,4 +1,11 @@
 import type { Cluster } from '../../analysis/cluster';
+import {
+  groupsOffRange,
+  hasWorkingDns,
+  objectOfGroup,
+  startedFrom,
+  unreadGroups,
+} from '../../analysis/ranges/node-groups';
 import type { Claim, RangeInput } from '../../analysis/ranges/range-claims';
 import { allocatesNodeCidrs, podsOfComponent, RANGE_INPUTS } from '../../analysis/ranges/range-claims';
 import {
@@ -9,10 +16,11 @@ import {
   serviceRangeOf,
 } from '../../analysis/ranges/service-range';
 import { findService, KUBERNETES_SERVICE } from '../../analysis/services/services';
+import { restartGroupSteps } from '../../fixes/node-groups';
 import type { MoveInput } from '../../fixes/range-change';
 import { alignSteps } from '../../fixes/range-sources';
 import type { ControlPlanePod } from '../../inputs';
-import { cidrList, covers, inRanges, parseRanges, type Range } from '../../model';
+import { cidrList, covers, inRanges, listOf, parseRanges, type Range, unique } from '../../model';
 import { type Cause, defineRule, type Fault, variants } from '../rule';
 
 const says = variants({
@@ -30,6 +38,10 @@ const says = variants({
   kubeadm: (difference: string) =>
     `${difference} The next "kubeadm upgrade" or control-plane join will write that value into the flags and the certificate.`,
   otherSource: (difference: string) => `${difference} Whoever relies on it has the wrong range.`,
+  nodeGroup: (difference: string) =>
+    `${difference} Its Nodes work out the DNS address from that range, so their Pods cannot resolve names.`,
+  nodeGroupUnharmed: (difference: string) =>
+    `${difference} The DNS address of its Pods does not suffer from that, so for now it does no harm.`,
   managerNotTold: (range: ServiceRange, podRange: Range) =>
     `The controller manager is not told the service range ${cidrList(range.primary)}, which lies inside its Pod range ${podRange.cidr}, so it may give a Node addresses that belong to Services.`,
 });
@@ -39,7 +51,10 @@ const SOURCES = ['serviceCidrs', 'eks', 'controlPlanePods', 'kubeadmConfig', 'no
 const isIdleManager = ({ source, object }: Claim): boolean =>
   source === 'controller-manager' && !allocatesNodeCidrs(object as ControlPlanePod);
 
-function variantFor(range: ServiceRange, claim: Claim): Exclude<keyof typeof says, 'managerNotTold'> {
+function variantFor(
+  range: ServiceRange,
+  claim: Claim,
+): Exclude<keyof typeof says, 'managerNotTold' | `nodeGroup${string}`> {
   const { decidedBy } = range;
   if (claim.source === 'controller-manager') return isIdleManager(claim) ? 'idleManager' : 'manager';
   if (claim.source === 'kubeadm') return 'kubeadm';
@@ -104,13 +119,38 @@ function* unawareManagers(cluster: Cluster<RangeInput | MoveInput>, range: Servi
   }
 }
 
+/** On EKS the range cannot change, but each group of Nodes is told it anew in its user data. */
+function* misinformedGroups(cluster: Cluster<RangeInput | 'nodeGroups'>, range: ServiceRange): Iterable<Fault> {
+  const inForce = cidrList(range.primary);
+  for (const versions of groupsOffRange(cluster, range)) {
+    const cidrs = unique(versions.flatMap(({ startup }) => startup.serviceCidr ?? []));
+    const difference = `The range in force is ${inForce}, from ${range.decidedBy.who}, but ${startedFrom(versions)} has ${listOf(cidrs)}.`;
+    const doesHarm = versions.some((group) => group.startup.dnsFrom === 'range' && !hasWorkingDns(cluster, group));
+    yield {
+      object: objectOfGroup(versions[0]),
+      severity: doesHarm ? undefined : 'low',
+      message: doesHarm ? says.nodeGroup(difference) : says.nodeGroupUnharmed(difference),
+      evidence: {
+        'range in force': inForce,
+        'range in user data': cidrs,
+        Nodes: listOf(
+          versions.flatMap(({ nodes }) => nodes),
+          5,
+        ),
+      },
+      fix: restartGroupSteps(cluster, versions, { serviceCidr: inForce }),
+      unless: range.overruledBy,
+    };
+  }
+}
+
 export const serviceRangeMismatch = defineRule({
   id: 'service-range-mismatch',
   severity: 'high',
   summary: 'Two components or settings give different service ranges',
   link: 'range',
   needs: [],
-  uses: RANGE_INPUTS,
+  uses: [...RANGE_INPUTS, 'nodeGroups'],
   consults: ['certificate'],
   *check(cluster) {
     const range = serviceRangeOf(cluster);
@@ -124,5 +164,7 @@ export const serviceRangeMismatch = defineRule({
     const off = range.claims.filter((claim) => disagrees(range, claim));
     for (const claim of off) yield mismatch(cluster, range, claim, off);
     yield* unawareManagers(cluster, range);
+    yield* misinformedGroups(cluster, range);
+    yield* unreadGroups(cluster);
   },
 });

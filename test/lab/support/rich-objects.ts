@@ -212,7 +212,11 @@ function server(distribution: string, ip: string): KubeObject {
   };
   const addresses = [...built.status.addresses, { type: 'Hostname', address: 'host' }];
   const taints = [{ key: 'team', value: 'rich', effect: 'NoSchedule' }];
-  return { ...built, spec: { ...built.spec, taints }, status: { ...built.status, ...status, addresses } };
+  return {
+    ...built,
+    spec: { ...built.spec, taints, providerID: 'aws:///us-east-1a/i-0a1b' },
+    status: { ...built.status, ...status, addresses },
+  };
 }
 
 const bothForms = { ...selector, matchExpressions: [{ key: 'tier', operator: 'In', values: ['web'] }] };

@@ -1,6 +1,9 @@
 import { InputError } from '../../../../lambda/model';
+import type { Settings } from '../../../../lambda/settings';
+import { type MemberRoleOptions, memberRoleTemplate } from '../../../../lambda/settings/member-role-template';
 import { cloudFormationFile } from './cloudformation';
 import type { AccessFileOptions } from './file';
+import { memberRoleModule } from './member-role';
 import { terraformFile } from './terraform';
 import { yamlFile } from './yaml';
 
@@ -15,3 +18,7 @@ export function accessFile(format: AccessFormat, options: AccessFileOptions): st
   }
   return yamlFile(options.memberRole);
 }
+
+/** The IAM role for each account of a fleet. Its YAML is CloudFormation's. */
+export const memberRoleFile = (format: AccessFormat, options: MemberRoleOptions & Pick<Settings, 'inspect'>): string =>
+  format === 'terraform' ? memberRoleModule(options) : memberRoleTemplate(options);

@@ -1,23 +1,7 @@
 import { viewPolicyArn, viewPolicyCaveats } from '../coverage';
 import { NAME, policyRules, RBAC_GROUP } from '../manifest';
 import { type AccessFileOptions, code, header, prose } from './file';
-
-const PARTITION = '${data.aws_partition.current.partition}';
-
-// Nothing that is quoted here can hold "${" or "%{" by chance: a role's name has neither.
-const quoted = (value: string | string[]): string =>
-  typeof value === 'string' ? JSON.stringify(value) : `[${value.map(quoted).join(', ')}]`;
-
-/** A block as `terraform fmt` lays it out: its arguments with their signs aligned, and then the blocks within it. */
-function block(title: string, values: Record<string, string>, ...inner: string[]): string {
-  const width = Math.max(...Object.keys(values).map((name) => name.length));
-  const lines = Object.entries(values).map(([name, value]) => `${name.padEnd(width)} = ${value}\n`);
-  const body = [lines.join(''), ...inner].filter(Boolean).join('\n');
-  return body ? `${title} {\n${body.replace(/^(?=.)/gm, '  ')}}\n` : `${title} {}\n`;
-}
-
-const provider = (name: string, version: string): string =>
-  block(`${name} =`, { source: quoted(`hashicorp/${name}`), version: quoted(version) });
+import { block, PARTITION, provider, quoted } from './hcl';
 
 function rbacResources(): string[] {
   const metadata = block('metadata', { name: quoted(NAME) });

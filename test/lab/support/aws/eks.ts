@@ -1,4 +1,4 @@
-import { type Cluster, CreateClusterCommand, DeleteClusterCommand, EKSClient } from '@aws-sdk/client-eks';
+import { type Addon, type Cluster, CreateClusterCommand, DeleteClusterCommand, EKSClient } from '@aws-sdk/client-eks';
 import type { ControlPlane } from '../control-plane';
 import type { Json } from '../kube-client';
 import type { Reply } from './calls';
@@ -23,6 +23,8 @@ export interface ClusterOptions extends Cluster {
   /** As PEM. */
   ca?: string;
   serviceCidr?: string;
+  /** moto has no add-ons, so these are what ListAddons and DescribeAddon give. */
+  addons?: Addon[];
   /** Its access entries: a principal's Kubernetes groups, or nothing to refuse it. By default `svcaudit`, for all in its account. */
   groupsOf?: (principal: string) => string[] | undefined;
 }
@@ -39,7 +41,7 @@ function networkConfig(serviceCidr: string) {
 }
 
 /** What replaces the fields that moto invents. */
-function description({ region, account, controlPlane, groupsOf, serviceCidr, ca, ...fields }: LabCluster) {
+function description({ region, account, controlPlane, groupsOf, serviceCidr, ca, addons, ...fields }: LabCluster) {
   const pem = ca ?? controlPlane?.ca;
   return {
     endpoint: controlPlane?.url,
@@ -88,8 +90,13 @@ export function createEks(identities: Identities, setupConfig: (place: Place) =>
         query.getAll('include').includes('all') || !clusters.get(keyOf(call, name))?.connectorConfig;
       return { body: { ...page, clusters: page.clusters.filter(isListed) } };
     }
-    const known = call.action === 'DescribeCluster' && clusters.get(keyOf(call, call.url.pathname.split('/')[2] ?? ''));
-    if (!known) return undefined;
+    const [, , name = '', , addon] = call.url.pathname.split('/');
+    const known = clusters.get(keyOf(call, name));
+    const addons = known?.addons ?? [];
+    if (call.action === 'ListAddons') return { body: { addons: addons.map(({ addonName }) => addonName) } };
+    if (call.action === 'DescribeAddon')
+      return { body: { addon: addons.find(({ addonName }) => addonName === addon) } };
+    if (!known || call.action !== 'DescribeCluster') return undefined;
     return { body: { cluster: { ...parse(await next()).cluster, ...description(known) } } };
   };
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { INPUTS } from '../../../../lambda/inputs';
 import { AWS_INPUTS } from '../../../../lambda/inputs/aws';
 import { defineAwsInput } from '../../../../lambda/inputs/aws/define';
 
@@ -24,5 +25,5 @@ test('every input that another follows is listed, or it would never be read', ()
   const inputs = Object.values(AWS_INPUTS);
   const followed = inputs.flatMap(({ after = {} }) => Object.values(after));
   expect(followed).toContain(AWS_INPUTS.routeTables);
-  expect(inputs).toEqual(expect.arrayContaining(followed));
+  expect(Object.values(INPUTS)).toEqual(expect.arrayContaining(followed));
 });

@@ -23,6 +23,7 @@ test('keeps the network of a description, and nothing else', () => {
   expect(cluster).toEqual({
     name: 'prod',
     version: '1.34',
+    healthIssues: [],
     serviceCidrs: ['fd00:1::/108'],
     nodePortRange: '20000-22767',
     autoMode: true,

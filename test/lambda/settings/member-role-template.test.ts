@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { parseDocument, visit } from 'yaml';
-import { MEMBER_ROLE_TEMPLATE } from '../../scripts/member-role-template';
+import { memberRoleTemplate } from '../../../lambda/settings/member-role-template';
 
 test('templates/member-role.yaml is current; if this fails, run "npm run templates"', () => {
-  expect(readFileSync('templates/member-role.yaml', 'utf8')).toBe(MEMBER_ROLE_TEMPLATE);
+  expect(readFileSync('templates/member-role.yaml', 'utf8')).toBe(memberRoleTemplate());
 });
 
 test('no key with a colon is in flow style, where CloudFormation may refuse it', () => {
   const keys = { block: [] as string[], flow: [] as string[] };
-  visit(parseDocument(MEMBER_ROLE_TEMPLATE), {
+  visit(parseDocument(memberRoleTemplate()), {
     Map(_key, { flow, items }) {
       keys[flow ? 'flow' : 'block'].push(...items.map(({ key }) => String(key)).filter((key) => key.includes(':')));
     },
