@@ -127,7 +127,8 @@ export function addLiveOptions(command: Command): Command {
   return addImpersonationOptions(command);
 }
 
-export const awsOption = (): Option => new Option('--aws', 'also read what AWS says of an EKS cluster, with your AWS credentials');
+export const awsOption = (): Option =>
+  new Option('--aws', 'also read what AWS says of an EKS cluster, with your AWS credentials');
 
 /** For a command that reads one cluster. */
 export function addOneContextOptions(command: Command): Command {

@@ -23,13 +23,19 @@ export async function withAws<Live extends Target>(targets: Live[], settings: Se
     if (!account || !region) return target;
     const [arn = id] = id.split('#');
     if (account !== session.caller.account)
-      throw new InputError(`--aws: your credentials are of the account ${session.caller.account}, which does not hold ${arn}`);
+      throw new InputError(
+        `--aws: your credentials are of the account ${session.caller.account}, which does not hold ${arn}`,
+      );
     const found = await discoverIn({ account, region }, session, unfiltered, undefined, (other) => other.id === arn);
     const [cluster] = found.clusters ?? [];
-    if (!cluster) throw new InputError(`--aws: ${found.gaps?.[0]?.error ?? found.unread?.[0]?.error ?? `EKS has no cluster ${arn}`}`);
+    if (!cluster)
+      throw new InputError(
+        `--aws: ${found.gaps?.[0]?.error ?? found.unread?.[0]?.error ?? `EKS has no cluster ${arn}`}`,
+      );
     // A cluster may wait for its turn, so its time starts with its first reading.
     let read: AwsReader | undefined;
-    const readAwsInputs: AwsReader = (...args) => (read ??= awsReaderOf(cluster, directScopeReader(session), settings))(...args);
+    const readAwsInputs: AwsReader = (...args) =>
+      (read ??= awsReaderOf(cluster, directScopeReader(session), settings))(...args);
     return { ...target, readAwsInputs };
   }
 

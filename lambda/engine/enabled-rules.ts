@@ -35,6 +35,8 @@ export const siblingRulesToRun = (settings: Settings, focus?: Focus): SiblingRul
 
 /** What the enabled rules read. Namespaces tell what is being deleted or ignored, and EKS's description the platform. */
 export function wantedInputs(settings: Settings, focus?: Focus): InputName[] {
-  const declared = [...rulesToRun(settings, focus), ...siblingRulesToRun(settings, focus)].flatMap(inputsOf).filter((input) => isAllowed(input, settings.inspect));
+  const declared = [...rulesToRun(settings, focus), ...siblingRulesToRun(settings, focus)]
+    .flatMap(inputsOf)
+    .filter((input) => isAllowed(input, settings.inspect));
   return unique([...declared, ...declared.filter(isAwsInput).flatMap(followedBy), 'namespaces', 'eks']);
 }

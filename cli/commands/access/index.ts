@@ -71,7 +71,12 @@ export function addAccessCommand(program: Command, io: Io): void {
     .addOption(choiceOption('--format <format>', 'the file to print', FORMATS).default('yaml'))
     .addOption(viewPolicyOption())
     .addOption(namespaceOption('print the Role that a team needs in this namespace').conflicts('viewPolicy'))
-    .addOption(new Option('--member-role', "print the IAM role for a fleet's other accounts").conflicts(['viewPolicy', 'namespace']))
+    .addOption(
+      new Option('--member-role', "print the IAM role for a fleet's other accounts").conflicts([
+        'viewPolicy',
+        'namespace',
+      ]),
+    )
     .addOption(configOption())
     .allowExcessArguments()
     .hook('preSubcommand', (self, subcommand) => {
@@ -89,7 +94,11 @@ export function addAccessCommand(program: Command, io: Io): void {
       }
       const { discovery, inspect } = await loadSettings(options);
       const { accessFile, memberRoleFile } = await import('./print');
-      io.stdout.write(options.memberRole ? memberRoleFile(options.format, { ...discovery, inspect }) : accessFile(options.format, { memberRole: discovery.roleName, viewPolicy: options.viewPolicy }));
+      io.stdout.write(
+        options.memberRole
+          ? memberRoleFile(options.format, { ...discovery, inspect })
+          : accessFile(options.format, { memberRole: discovery.roleName, viewPolicy: options.viewPolicy }),
+      );
     });
 
   addChangeCommand(

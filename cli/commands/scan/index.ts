@@ -5,7 +5,14 @@ import type { Settings } from '../../../lambda/settings';
 import { type Io, withHintsAsCalled } from '../../io';
 import { addFileOptions } from '../../kubectl/flags';
 import { liveTargets } from '../../live';
-import { addAuditOptions, addLiveOptions, type AuditOptions, type LiveOptions, awsOption, serviceCidrOption } from '../../options';
+import {
+  addAuditOptions,
+  addLiveOptions,
+  type AuditOptions,
+  type LiveOptions,
+  awsOption,
+  serviceCidrOption,
+} from '../../options';
 import { withProgress } from '../../progress';
 import { addFocusOptions, focusInFiles, focusOf, type FocusOptions } from './focus';
 
