@@ -13,6 +13,9 @@ function bindingFact(binding: TargetGroupBinding): Fact {
 }
 
 export function edgeFacts(cluster: WholeCluster, service: Service): Fact[] {
-  const facts = [...routeFacts(cluster, service), ...bindingsTo(cluster, service).flatMap((binding) => [bindingFact(binding), ...targetGroupFacts(cluster, binding)])];
+  const facts = [
+    ...routeFacts(cluster, service),
+    ...bindingsTo(cluster, service).flatMap((binding) => [bindingFact(binding), ...targetGroupFacts(cluster, binding)]),
+  ];
   return facts.length > 0 ? facts : [fact('info', 'No route or target group leads to it.')];
 }
