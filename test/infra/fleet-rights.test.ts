@@ -14,7 +14,7 @@ function rightsFor(props: ServiceAuditorProps, stack?: Parameters<typeof synthes
 test('with no settings, the auditor reaches only its own account and region', () => {
   const { permissions, to, resources } = rightsFor({});
   const services = new Set(permissions.map(({ action }) => action.split(':')[0]));
-  expect([...services].sort()).toEqual(['ec2', 'eks', 'kms', 'logs', 's3', 'sns', 'sqs']);
+  expect([...services].sort()).toEqual(['ec2', 'eks', 'elasticloadbalancing', 'kms', 'logs', 's3', 'sns', 'sqs']);
   expect(resources('eks:DescribeCluster')).toEqual([`arn:aws:eks:eu-west-1:${OWN.account}:cluster/*`]);
   for (const { condition } of permissions.filter(({ resource }) => resource === '*')) {
     expect(condition).toEqual({ StringEquals: { 'aws:RequestedRegion': ['eu-west-1'] } });
