@@ -21,6 +21,7 @@ export default {
   testTimeout: 60_000,
   // Node.js frees no ES module, so a process that runs many test files would run out of memory.
   workerIdleMemoryLimit: '1GB',
+  testSequencer: './test/support/sequencer.js',
   projects: [
     { ...shared, displayName: 'unit', testPathIgnorePatterns: ['<rootDir>/test/lab/'] },
     {

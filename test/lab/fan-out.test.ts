@@ -31,7 +31,6 @@ import { referToAws, serveAroundClusters } from './support/aws/around-clusters';
 import { resourceOf } from './support/aws/iam/requests';
 import { stackOf } from './support/aws/intrinsics';
 import { enforceEdited } from './support/aws/template';
-import { build } from './support/fleet';
 import { namespace, service } from './support/objects';
 import { createOrganization, createRoutedVpc } from './support/organization';
 import { executeStateMachine, starveWorker } from './support/state-machine';
@@ -141,7 +140,7 @@ async function audit(deployment: Deployment, start: typeof invoke) {
 }
 
 beforeAll(async () => {
-  [aws] = await Promise.all([startAws(), build()]);
+  aws = await startAws();
   organization = await createOrganization(aws, ['shop', 'data', 'locked']);
   const [shop = '', data = '', locked = ''] = organization.members;
   refused = locked;

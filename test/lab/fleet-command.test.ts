@@ -5,13 +5,12 @@ import { join } from 'node:path';
 import { rootCertificates } from 'node:tls';
 import type { Report } from '../../lambda/model/report';
 import { PROJECT_ROOT, run, startSilentListener } from './support';
-import { BROKEN, brokenIn, build, type FleetLab, startFleetLab } from './support/fleet';
+import { BROKEN, brokenIn, type FleetLab, startFleetLab } from './support/fleet';
 
 const MEMBER = '444455556666';
 let lab: FleetLab;
 
 beforeAll(async () => {
-  await build();
   lab = await startFleetLab();
   const controlPlane = lab.plane;
   const resourcesVpcConfig = { endpointPublicAccess: false, endpointPrivateAccess: true, vpcId: 'vpc-0a' };

@@ -13,7 +13,7 @@ import {
   tempDir,
   waitFor,
 } from './support';
-import { BROKEN, brokenIn, build, finishedIn, type FleetLab, startFleetLab } from './support/fleet';
+import { BROKEN, brokenIn, finishedIn, type FleetLab, startFleetLab } from './support/fleet';
 import { targetOf } from './support/live';
 
 const RULE = 'duplicate-cluster-ip';
@@ -54,7 +54,7 @@ let command: string;
 let clusters: Awaited<ReturnType<FleetLab['aws']['addCluster']>>[] = [];
 
 beforeAll(async () => {
-  [lab] = await Promise.all([startFleetLab(), build()]);
+  lab = await startFleetLab();
   deployment = await deployAuditor(lab.aws, { concurrency: 2, grace: '0s', deploy: { memoryMb: 512 } });
   const [deployed = { dir: '' }] = Object.values(deployment.functions);
   fn = { ...deployed, dir: withFaults(deployed.dir, 'function') };

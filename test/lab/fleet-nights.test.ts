@@ -4,7 +4,6 @@ import { routeTopic } from '../../lambda/settings/deployment';
 import { deployAuditor, type Deployment, type Json, PROJECT_ROOT, run, waitForEndpoints } from './support';
 import type { Notification } from './support/aws/inbox';
 import { metricsIn, WITHOUT_VPC_RULES } from './support/deployment';
-import { build } from './support/fleet';
 import { QUARTER, type RolloutFleet, startRolloutFleet } from './support/rollout-fleet';
 
 const [HALF, ALL] = [2 * QUARTER, 4 * QUARTER];
@@ -28,7 +27,7 @@ const openTickets = new Set<string>();
 const printed = { rolloutId: '', snooze: '', checkoutFix: '' };
 
 beforeAll(async () => {
-  [fleet] = await Promise.all([startRolloutFleet(), build()]);
+  fleet = await startRolloutFleet();
   deployment = await deployAuditor(fleet.aws, { grace: '0s', rules: WITHOUT_VPC_RULES, notify: { routes: ROUTES } });
   inboxes.set('main', deployment.inbox);
   for (const { name } of ROUTES) inboxes.set(name, await fleet.aws.subscribe(routeTopic(deployment.topicArn, name)));

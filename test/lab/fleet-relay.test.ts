@@ -12,7 +12,7 @@ import {
   service,
   startSilentListener,
 } from './support';
-import { BROKEN, brokenIn, build, type FleetLab, startFleetLab } from './support/fleet';
+import { BROKEN, brokenIn, type FleetLab, startFleetLab } from './support/fleet';
 
 const ARN = 'arn:aws:lambda:eu-west-1:444455556666:function:relay';
 const DIR = join(PROJECT_ROOT, 'dist/lambda/relay');
@@ -37,7 +37,6 @@ const request = () => ({
 });
 
 beforeAll(async () => {
-  await build('--functions');
   lab = await startFleetLab();
   relay = { arn: ARN, dir: DIR, env: { [ENV.relayEndpoints]: `https://127.0.0.1:1,${lab.plane.url}` } };
   serveLambda(lab.aws, relay);

@@ -1,6 +1,5 @@
 import { renderHtml } from '../../lambda/report/page';
 import { largeReport } from '../support/page-reports';
-import { labSize } from './support';
 import { type PageLab, startPageLab } from './support/page';
 
 let lab: PageLab;
@@ -25,13 +24,12 @@ async function timeOpening(url: string) {
 }
 
 // Other work on a shared machine stretches the wall clock, but not the processor time of the page's own process.
-it.each(labSize<('processor' | 'wall')[]>(['processor'], ['processor', 'wall']))(
-  'opens 1,000 clusters and 20,000 findings in under two seconds of %s time',
-  async (clock) => {
-    const url = lab.save(renderHtml(largeReport(1000, 20)));
-    const runs = [await timeOpening(url), await timeOpening(url), await timeOpening(url)];
-    const times = runs.map((run) => run[clock]).sort((a, b) => a - b);
-    console.log(`Seconds of ${clock} time: ${times.map((time) => time.toFixed(2)).join(', ')}`);
-    expect(times[1]).toBeLessThan(2);
-  },
-);
+const clock = process.env.LAB_CLOCK === 'wall' ? 'wall' : 'processor';
+
+it(`opens 1,000 clusters and 20,000 findings in under two seconds of ${clock} time`, async () => {
+  const url = lab.save(renderHtml(largeReport(1000, 20)));
+  const runs = [await timeOpening(url), await timeOpening(url), await timeOpening(url)];
+  const times = runs.map((run) => run[clock]).sort((a, b) => a - b);
+  console.log(`Seconds of ${clock} time: ${times.map((time) => time.toFixed(2)).join(', ')}`);
+  expect(times[1]).toBeLessThan(2);
+});

@@ -7,7 +7,6 @@ import { cluster, failed, night, reportOf } from '../support/audits';
 import { afterDropping, withRuleOff } from '../support/page-fleet';
 import { eventfulReport, hostileReport, MARKUP } from '../support/page-reports';
 import { PROJECT_ROOT, run } from './support';
-import { build } from './support/fleet';
 import {
   axeViolations,
   inOneLine,
@@ -219,7 +218,6 @@ it('says so when its data is damaged, and keeps the worst findings', async () =>
 });
 
 it('works as the built command writes it', async () => {
-  await build();
   const dump = join(PROJECT_ROOT, 'examples/fleet/dump.yaml');
   const { stdout } = await run(join(PROJECT_ROOT, 'dist/cli/svcaudit.js'), ['scan', dump, '--format', 'html']);
   const page = await lab.open(`${lab.save(stdout)}#q=operater`);

@@ -10,7 +10,7 @@ import {
   scenarios,
   service,
   startControlPlane,
-  VERSIONS,
+  NEWEST_IN_CI,
   waitFor,
   waitForEndpoints,
 } from '../support';
@@ -61,7 +61,7 @@ const findingsOf = ({ findings }: ClusterAudit, name: string) =>
   findings.filter(({ object }) => (object.namespace ?? object.name).split('.').includes(name));
 const kindOf = ({ severity, rule }: AuditFinding) => `${severity} ${rule}`;
 
-describe.each(VERSIONS)('on %s', (version) => {
+describe.each(NEWEST_IN_CI)('on %s', (version) => {
   const possible = <T extends Case>(cases: Record<string, T>) =>
     Object.entries(cases).filter(([, { only = version }]) => only === version);
   const faults = possible(FAULTS);

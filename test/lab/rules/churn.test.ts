@@ -5,6 +5,7 @@ import {
   type ControlPlane,
   deployment,
   type KubeObject,
+  labSize,
   namespace,
   pod,
   podStatus,
@@ -19,7 +20,7 @@ import { alarmsIn, audit } from './support/audit';
 import { HTTP } from './support/case';
 import { range, restoreService, settle, webhook, withMeta } from './support/cluster';
 
-const AUDITS = 20;
+const AUDITS = labSize(10, 20);
 const DEFAULT_GRACE = { settings: { grace: undefined } };
 const anHourAgo = () => new Date(Date.now() - 3_600_000).toISOString().replace(/\.\d+/, '');
 

@@ -11,16 +11,20 @@ import { output, tempDir } from './processes';
 
 export const PROJECT_ROOT = join(import.meta.dirname, '../../..');
 
-/** Runs `cdk synth` as a user does, with these settings and no credentials. It builds the bundles first. */
+/** Runs `cdk synth` as a user does, with these settings and no credentials. The lab has built the bundles already. */
 export async function synthesize(settings: SettingsInput = {}) {
   const folder = tempDir();
   const [config, assembly] = [join(folder.path, 'svcaudit.yaml'), join(folder.path, 'cdk.out')];
   writeFileSync(config, JSON.stringify(settings));
   const { AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, ...env } = process.env;
-  await output('npx', ['cdk', 'synth', '--quiet', '--output', assembly, '--context', `config=${config}`], {
-    cwd: PROJECT_ROOT,
-    env,
-  });
+  await output(
+    'npx',
+    ['cdk', 'synth', '--quiet', '--build', 'true', '--output', assembly, '--context', `config=${config}`],
+    {
+      cwd: PROJECT_ROOT,
+      env,
+    },
+  );
   return { file: join(assembly, `${settings.deploy?.stackName ?? 'svcaudit'}.template.json`), remove: folder.remove };
 }
 

@@ -5,9 +5,7 @@ import { inProcess } from '../../support/isolation';
 import { DEFAULT_ACCOUNT } from './aws/identities';
 import { startAws } from './aws/start';
 import { startControlPlane } from './control-plane';
-import { PROJECT_ROOT } from './deployment';
 import { grantAuditor } from './live';
-import { output } from './processes';
 import { scenarios } from './scenarios';
 
 /** The Services of the fleet lab's control plane that have findings. */
@@ -19,8 +17,6 @@ export const brokenIn = (cluster?: { findings: { object: { name: string } }[] })
 /** The clusters that a function's log says it audited, in that order. */
 export const finishedIn = (logs: string) =>
   [...logs.matchAll(/"Finished a cluster".*?cluster\/([\w-]+)/g)].map(([, name]) => name);
-
-export const build = (...args: string[]) => output('npm', ['run', '-s', 'build', '--', ...args], { cwd: PROJECT_ROOT });
 
 /** Emulated AWS, and one control plane with three broken Services that any number of clusters can share. */
 export async function startFleetLab() {
