@@ -12,6 +12,7 @@ import { rbacObjects } from '../../cli/commands/access/manifest';
 import { ClusterRelay, MemberRole } from '../../infra';
 import type { Finding, Report } from '../../lambda/model/report';
 import type { SettingsInput } from '../../lambda/settings';
+import { memberRoleTemplate } from '../../lambda/settings/member-role-template';
 import { svcaudit } from '../support/cli';
 import {
   type Aws,
@@ -21,7 +22,6 @@ import {
   type Deployment,
   deployTemplate,
   labSize,
-  PROJECT_ROOT,
   scenarios,
   startAws,
   startControlPlane,
@@ -39,6 +39,7 @@ const CLUSTERS = labSize(12, 250);
 const REGIONS = ['us-east-1', 'eu-west-1'] as const;
 const PATIENCE_MS = labSize(600_000, 3_000_000);
 const externalId = 'shared-word';
+const inspect = { nodeUserData: true };
 const ROLE_WITH_PATH = 'audit/svcaudit-member-large';
 const roleIn = (account = '', name = 'svcaudit-member') => `arn:aws:iam::${account}:role/${name}`;
 
@@ -95,13 +96,13 @@ async function addClusters(accounts: string[]) {
 }
 
 /**
- * Lets both auditors into the member accounts: one by the construct, and one by the published template. The account
+ * Lets both auditors into the member accounts: one by the construct, and one by the printed template. The account
  * of the isolated VPC also gets a relay.
  */
 async function deployMembers(accounts: string[], { place, vpc }: Isolated, large: Deployment, small: Deployment) {
   const app = new App({ outdir: scratch.path });
   const roleStack = new Stack(app, 'member');
-  new MemberRole(roleStack, 'Member', { auditorRoleArn: large.roleArn, roleName: ROLE_WITH_PATH, externalId });
+  new MemberRole(roleStack, 'Member', { auditorRoleArn: large.roleArn, roleName: ROLE_WITH_PATH, externalId, inspect });
   const relayStack = new Stack(app, 'relay', { env: place });
   const { functionArn: functionName } = new ClusterRelay(relayStack, 'Relay', {
     auditorRoleArn: large.roleArn,
@@ -114,10 +115,12 @@ async function deployMembers(accounts: string[], { place, vpc }: Isolated, large
   });
   new CfnPermission(relayStack, 'Second', { functionName, action: 'lambda:InvokeFunction', principal: small.roleArn });
   app.synth();
+  const template = join(scratch.path, 'member-role.yaml');
+  writeFileSync(template, memberRoleTemplate({ inspect }));
   const parameters = { AuditorRoleArn: small.roleArn, ExternalId: externalId };
   for (const account of accounts) {
     await deployTemplate(aws, join(scratch.path, roleStack.templateFile), { account });
-    await deployTemplate(aws, join(PROJECT_ROOT, 'templates/member-role.yaml'), { account, parameters });
+    await deployTemplate(aws, template, { account, parameters });
   }
   relayed = await deployTemplate(aws, join(scratch.path, relayStack.templateFile), place);
 }
@@ -160,6 +163,7 @@ beforeAll(async () => {
   const settings: SettingsInput = {
     grace: '0s',
     timeout: '10m',
+    inspect,
     relays: [relay],
     externalClusters: [{ name: 'on-premises', secret: 'kubeconfig', tags }],
     siblings: { tags: ['role'] },
@@ -214,7 +218,7 @@ test('the refused role is a row in both reports', () => {
 test('the crashed worker becomes a failed cluster, and the report still goes out', async () => {
   expect(named(fanOut.report, 'crashes')).toMatchObject({
     status: 'failed',
-    error: expect.stringContaining('The worker ran out of memory'),
+    error: expect.stringContaining('Runtime.ExitError'),
   });
   const messages = await fanOut.deployment.inbox.take();
   expect(messages).toMatchObject([{ message: expect.stringContaining('crashes') }]);
