@@ -6,6 +6,7 @@ import { type Input, type Inputs, itemsOf, type Reread, type Snapshot, SNAPSHOT_
 import { ClusterError, groupBy, messageOf, namespaceOf, plural, type Transport } from '../../model';
 import { ApiClient } from './client';
 import { serverVersion } from './discovery';
+import { ItemPool } from './item-pool';
 import { LISTS_AT_ONCE } from './limits';
 import { inputWith, type NamespaceScope, readInScope } from './namespace-scope';
 import { readInput, readServerInput } from './read-input';
@@ -46,6 +47,7 @@ function readParts(
   version: string | undefined,
   parts: readonly Part[],
   { ownerKeys, onProgress }: ReadOptions,
+  pool = new ItemPool(),
 ): Promise<(Part & Outcome<KubeObject>)[]> {
   let objects = 0;
   return pLimit(LISTS_AT_ONCE).map(parts, async (part) => {
@@ -53,7 +55,7 @@ function readParts(
       objects += count;
       onProgress?.(`reading ${RESOURCES[part.input].resource}, ${plural(objects, 'object')} so far`);
     };
-    const request = { client, version, ownerKeys, onPage, ...part };
+    const request = { client, version, ownerKeys, pool, onPage, ...part };
     const reading = part.scope ? readInScope(request, part.scope) : readInput(request).then(inputWith);
     return { ...part, ...(await outcomeOf(reading)) };
   });
@@ -116,7 +118,8 @@ export async function rereadCluster(
   options: ReadOptions,
 ): Promise<Snapshot> {
   const parts = partsToReread(snapshot, rereads);
-  const outcomes = await readParts(new ApiClient(transport, options), snapshot.version, parts, options);
+  const pool = new ItemPool(parts.flatMap(({ input }): KubeObject[] => itemsOf(snapshot, input)));
+  const outcomes = await readParts(new ApiClient(transport, options), snapshot.version, parts, options, pool);
   const replaced = outcomes.map(({ input, namespaces, result }): [ResourceInput, Input<KubeObject>] => {
     if (!namespaces || result.state !== 'read') return [input, result];
     const fresh = new Set<string | undefined>(namespaces);

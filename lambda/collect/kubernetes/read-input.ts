@@ -5,6 +5,7 @@ import { ClusterError } from '../../model';
 import type { ApiClient } from './client';
 import { apiRoot, servedVersion } from './discovery';
 import { badResponse, hasStatus } from './failures';
+import type { ItemPool } from './item-pool';
 import { getJson } from './json';
 import { listAll } from './list';
 
@@ -19,13 +20,15 @@ export interface InputRequest {
   /** Only for a kind that is listed in all namespaces, and for Namespaces themselves. */
   namespaces?: readonly string[];
   ownerKeys?: readonly string[];
+  pool?: ItemPool;
   onPage: (objects: number) => void;
 }
 
-function project({ input, ownerKeys }: InputRequest, raw: RawObject | null): KubeObject | undefined {
+function project({ input, ownerKeys, pool }: InputRequest, raw: RawObject | null): KubeObject | undefined {
   try {
     if (!raw?.metadata?.name) throw badResponse('the answer holds an object with no name');
-    return KINDS[input].project(raw, ownerKeys);
+    const item = KINDS[input].project(raw, ownerKeys);
+    return item && pool ? pool.add(input, item) : item;
   } catch (error) {
     // A projection throws a plain Error with a message for the reader. A TypeError's message would not help them.
     const isForeseen = error instanceof ClusterError || (error instanceof Error && error.name === 'Error');

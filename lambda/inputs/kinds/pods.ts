@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { canonicalAddress } from '../../model';
+import { reusingLast } from '../equal-data';
 import { int32, type Maybe, message, repeated, text, time, type ValueOf, withDetails, word } from '../wire';
 import { CONDITION_FIELDS, findCondition } from './conditions';
 import { defineKind } from './kind';
@@ -58,6 +59,17 @@ function troubleOf(status: Maybe<ValueOf<typeof podStatus>>): string | undefined
   return stuck ?? textOf(status?.reason) ?? textOf(findCondition(status?.conditions, 'Ready')?.reason);
 }
 
+/** What the Pods of one workload have in common. */
+const reuse = {
+  labels: reusingLast(),
+  annotations: reusingLast(),
+  owner: reusingLast(),
+  ports: reusingLast(),
+  probedPorts: reusingLast(),
+  dns: reusingLast(),
+  programs: reusingLast(),
+};
+
 export const pods = defineKind({
   api: { kind: 'Pod', group: '', resource: 'pods', scope: 'namespaced' },
   wire: message({ metadata: [1, metadata], spec: [2, podSpec], status: [3, podStatus] }),
@@ -75,19 +87,21 @@ export const pods = defineKind({
       name: meta.name,
       namespace: meta.namespace,
       uid: meta.uid,
-      labels: meta.labels,
-      annotations: meta.annotations,
-      owner: meta.owner,
+      labels: reuse.labels(meta.labels),
+      annotations: reuse.annotations(meta.annotations),
+      owner: reuse.owner(meta.owner),
       createdAt: meta.createdAt,
       deletedAt: meta.deletedAt,
-      ports: containerPorts(spec),
+      ports: reuse.ports(containerPorts(spec)),
       hostNetwork: spec?.hostNetwork === true,
       serviceLinks: spec?.enableServiceLinks !== false,
-      probedPorts: probedPorts(spec),
+      probedPorts: reuse.probedPorts(probedPorts(spec)),
       containerCount: runningContainers(spec).length,
       leadHasNoPorts: leadHasNoPorts(spec),
-      dns: dnsOf(spec),
-      programs: TEMPLATED.has(meta.owner?.kind ?? '') ? undefined : programsOf(spec && podSpec.detailsOf(spec)),
+      dns: reuse.dns(dnsOf(spec)),
+      programs: TEMPLATED.has(meta.owner?.kind ?? '')
+        ? undefined
+        : reuse.programs(programsOf(spec && podSpec.detailsOf(spec))),
       node: textOf(spec?.nodeName),
       phase: textOf(status?.phase) ?? 'Pending',
       ips: ips.filter(Boolean).map((ip) => canonicalAddress(ip ?? '')),
