@@ -1,6 +1,9 @@
 import fc from 'fast-check';
 import protobuf from 'protobufjs';
+import type { ApiClient } from '../../../../lambda/collect/kubernetes/client';
+import { ItemPool } from '../../../../lambda/collect/kubernetes/item-pool';
 import { pageFormat } from '../../../../lambda/collect/kubernetes/page';
+import { readInput } from '../../../../lambda/collect/kubernetes/read-input';
 import { sharedText } from '../../../../lambda/inputs/wire/shared-text';
 import { KINDS } from '../../../../lambda/inputs/kinds';
 import { ClusterError } from '../../../../lambda/model/transport';
@@ -100,14 +103,24 @@ test.each([asProtobuf, asJson])('a page cut anywhere is refused (%#)', (write) =
   );
 });
 
-test('damaged protobuf is refused as such, or read; it never crashes or loops', () => {
+test('damaged protobuf is refused as such, or read; it never crashes or loops', async () => {
+  // The whole way from an answer to items, but for the client's waits between tries.
+  const listFrom = (body: Buffer) => {
+    const pages = [body];
+    const get = (_path: string, _accept: string, use: (body: Buffer) => unknown) =>
+      Promise.resolve(pages.pop() ?? asProtobuf([])).then(use);
+    const client = { get } as unknown as ApiClient;
+    return readInput({ client, input: 'pods', pool: new ItemPool(), onPage: () => undefined });
+  };
+  const named = pod.map((each) => ({ ...each, metadata: { ...each.metadata, name: 'web' } }));
   let refused = 0;
-  fc.assert(
-    fc.property(few(pod), fc.array(fc.tuple(fc.nat(), fc.nat(255)), { minLength: 1 }), (pods, damage) => {
+  await fc.assert(
+    fc.asyncProperty(few(named), fc.array(fc.tuple(fc.nat(), fc.nat(255)), { minLength: 1 }), async (pods, damage) => {
       const body = asProtobuf(pods);
+      expect(await listFrom(body)).toHaveLength(pods.length);
       for (const [at, byte] of damage) body[4 + (at % (body.length - 4))] = byte;
       try {
-        read(body);
+        await listFrom(body);
       } catch (error) {
         expect(error).toMatchObject({ kind: 'bad-response' });
         refused++;
