@@ -9,6 +9,8 @@ export interface ApiRequest {
   path: string;
   accept: string;
   signal: AbortSignal;
+  /** Called at most once, with the first bytes of a long answer. A transport that gets its answers whole never calls it. */
+  onStart?: (start: ApiResponse) => void;
 }
 
 export interface ApiResponse {

@@ -1,14 +1,34 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { constants, gunzip } from 'node:zlib';
-import { type ApiResponse, ClusterError, type ServingCertificate, type Transport } from '../../model';
+import { constants, gunzip, gunzipSync } from 'node:zlib';
+import pLimit from 'p-limit';
+import { type ApiRequest, type ApiResponse, ClusterError, type ServingCertificate, type Transport } from '../../model';
 import { badResponse, codeOf, hasStatus, orTimeout, StatusError, timedOut, tooLarge } from './failures';
-import { CONNECT_TIMEOUT_MS, FIRST_BACKOFF_MS, MAX_ATTEMPTS, MAX_BODY_BYTES, MAX_RETRY_AFTER_MS } from './limits';
+import {
+  CONNECT_TIMEOUT_MS,
+  FIRST_BACKOFF_MS,
+  LISTS_AT_ONCE,
+  MAX_ATTEMPTS,
+  MAX_BODY_BYTES,
+  MAX_RETRY_AFTER_MS,
+} from './limits';
 
-async function inflate({ headers, body }: ApiResponse): Promise<Buffer> {
-  const bytes = Buffer.from(body.buffer, body.byteOffset, body.length);
-  if (headers['content-encoding']?.toLowerCase() !== 'gzip') return bytes;
+const bytesOf = ({ body }: ApiResponse): Buffer => Buffer.from(body.buffer, body.byteOffset, body.length);
+const isGzipped = ({ headers }: ApiResponse): boolean => headers['content-encoding']?.toLowerCase() === 'gzip';
+
+/** Corrupt gzip gives nothing here. It is refused when the whole answer is there. */
+function inflateStart(start: ApiResponse): Buffer {
+  try {
+    return isGzipped(start) ? gunzipSync(start.body, { finishFlush: constants.Z_SYNC_FLUSH }) : bytesOf(start);
+  } catch {
+    return Buffer.alloc(0);
+  }
+}
+
+async function inflate(response: ApiResponse): Promise<Buffer> {
+  const bytes = bytesOf(response);
+  if (!isGzipped(response)) return bytes;
   try {
     // Gzip ends with its inflated size. One chunk that holds it all saves a copy; the limit does not rely on it.
     const stated = Math.min(bytes.readUInt32LE(bytes.length - 4), MAX_BODY_BYTES);
@@ -37,6 +57,7 @@ export class ApiClient {
   certificate: ServingCertificate | undefined;
   private hasAnswered = false;
   private renewals = 0;
+  private readonly inTurn = pLimit(LISTS_AT_ONCE);
 
   constructor(
     private readonly transport: Transport,
@@ -46,15 +67,24 @@ export class ApiClient {
     setMaxListeners(0, options.signal);
   }
 
-  /** `parse` throws a ClusterError for a body that it cannot use, which is then asked for again. */
-  async get<Result>(path: string, accept: string, parse: (body: Buffer) => Result): Promise<Result> {
+  /**
+   * `parse` throws a ClusterError for a body that it cannot use, which is then asked for again. `peek` may be shown the
+   * first bytes of each try's answer, which nothing has checked yet.
+   */
+  async get<Result>(
+    path: string,
+    accept: string,
+    parse: (body: Buffer) => Result,
+    peek?: (start: Buffer) => void,
+  ): Promise<Result> {
+    const onStart = peek && ((start: ApiResponse) => peek(inflateStart(start)));
     const { signal, now } = this.options;
     const started = performance.now();
     let hasRenewed = false;
     for (let attempt = 1; ; attempt++) {
       const renewalsBefore = this.renewals;
       try {
-        return parse(await this.attempt(path, accept));
+        return parse(await this.attempt({ path, accept, signal, onStart }));
       } catch (error) {
         if (hasStatus(error, 401) && !hasRenewed) {
           hasRenewed = true;
@@ -77,10 +107,12 @@ export class ApiClient {
     this.transport.renewCredentials();
   }
 
-  private async attempt(path: string, accept: string): Promise<Buffer> {
-    const { signal } = this.options;
-    if (signal.aborted) throw timedOut();
-    const response = await orTimeout(this.transport.get({ path, accept, signal }), signal);
+  private async attempt(request: ApiRequest): Promise<Buffer> {
+    const { signal } = request;
+    const response = await this.inTurn(() => {
+      if (signal.aborted) throw timedOut();
+      return orTimeout(this.transport.get(request), signal);
+    });
     this.hasAnswered = true;
     this.certificate ??= response.certificate;
     if (response.status !== 200) throw new StatusError(response.status, response.headers['retry-after']);

@@ -60,7 +60,7 @@ export function apiConnection(access: ServerAccess): ApiConnection {
   let agent: Promise<Agent> | undefined;
   let credentials: Promise<Credentials> | undefined;
 
-  async function send({ path, accept, signal }: ApiRequest, start: StartRequest): Promise<ApiResponse> {
+  async function send({ path, accept, signal, onStart }: ApiRequest, start: StartRequest): Promise<ApiResponse> {
     // Anything else could name another host, and hand it the token.
     if (!path.startsWith('/')) throw new ClusterError('bad-response', "a request's path must start with a slash");
     agent ??= agentFor(server, proxy, closing.signal);
@@ -86,7 +86,7 @@ export function apiConnection(access: ServerAccess): ApiConnection {
         ...(token && { authorization: `Bearer ${token}` }),
       },
     });
-    return exchange(request);
+    return exchange(request, onStart);
   }
 
   return {

@@ -17,12 +17,27 @@ const MAGIC = Buffer.from('k8s\0');
 /** A view of the page's buffer, which must not outlive the page. Text is always a copy. */
 const bytes = delimited(text.buildCheck, (reader) => reader.bytes() as Buffer);
 
+const listMetadata = message({ continue: [3, text] });
 const envelope = message({
   type: [1, message({ kind: [2, text] })],
-  list: [2, message({ metadata: [1, message({ continue: [3, text] })], items: [2, repeated(bytes)] })],
+  list: [2, message({ metadata: [1, listMetadata], items: [2, repeated(bytes)] })],
 });
 
 export const isProtobuf = (body: Buffer): boolean => MAGIC.equals(body.subarray(0, MAGIC.length));
+
+/** The token for the next page, from the first bytes of this one. It is a guess until the whole page has been checked. */
+export function tokenAtStart(start: Buffer): string | undefined {
+  if (!isProtobuf(start)) return undefined;
+  const reader = new protobuf.BufferReader(start.subarray(MAGIC.length));
+  try {
+    // Step over the envelope's type, the list's tag and length, and the tag of its metadata.
+    reader.skipType(reader.uint32() & 7);
+    reader.skip().skip().skip();
+    return listMetadata.read(reader)?.continue || undefined;
+  } catch {
+    return undefined;
+  }
+}
 
 function decode<Value>(schema: ProtobufMessage<Value>, buffer: Buffer, ownerKeys?: readonly string[]): Value {
   const reader: ReaderWithNames = new protobuf.BufferReader(buffer);
