@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { messageOf } from '../lambda/model';
 import { allowDistantEndpoints } from '../lambda/collect/connect-time';
 import { COMPLETE_COMMAND } from './commands/completion/scripts';
+import { limitInlining } from './compiler';
 import { restrainLargeHeap } from './heap';
 import { EXIT, printError } from './io';
 import { runCli } from './program';
@@ -17,6 +18,7 @@ process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
 
 allowDistantEndpoints();
 restrainLargeHeap();
+limitInlining();
 
 process.on('uncaughtException', crash);
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
