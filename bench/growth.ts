@@ -51,7 +51,7 @@ export async function growth(scale: number): Promise<string> {
   const worst = (of: (result: (typeof results)[number]) => number) => Math.max(...results.map(of));
   const targets = targetTable([
     ['Seconds at the larger size, worst layout', worst(({ large }) => large.wall), 60],
-    ['MB at the larger size, worst layout', worst(({ large }) => large.megabytes), 768],
+    ['MB at the larger size, worst layout', worst(({ large }) => large.megabytes), 512],
     [
       'Times the time for ten times the objects, worst layout',
       worst(({ small, large }) => large.wall / small.wall),

@@ -1,6 +1,7 @@
 // The whole of `svcaudit scan` on a real API server, beside three ways of merely listing what it reads.
 import { join } from 'node:path';
 import { kubernetesPrograms, startControlPlane } from '../test/lab/support';
+import { loadTable } from './load';
 import {
   type Cost,
   COST_COLUMNS,
@@ -51,10 +52,10 @@ export async function scan(scale: number): Promise<string> {
       ],
     );
     const targets = targetTable([
-      ['Wall time, against the typed client', ours.wall / typed.wall, 0.45],
+      ['Wall time, against the typed client', ours.wall / typed.wall, 0.4],
       ['Peak memory, against the typed client', ours.megabytes / typed.megabytes, 0.25],
     ]);
-    return `${costs}\n\n${targets}`;
+    return `${costs}\n\n${targets}\n\n${await loadTable(plane)}`;
   } finally {
     await plane.stop();
   }
