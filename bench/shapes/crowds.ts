@@ -107,6 +107,21 @@ export const CROWD_SHAPES: Record<string, Shape & { rule: RuleId }> = {
         ),
       ]),
   },
+  'empty-subsets-of-one-service': {
+    rule: 'route-backend-missing',
+    objects: (size) => [
+      ...application('shop/shop'),
+      ...each(size, (id, nth) => [
+        ...application(id),
+        object('DestinationRule', id, {
+          spec: { host: 'shop', subsets: [{ name: `v${nth}`, labels: { version: `v${nth}` } }] },
+        }),
+        object('VirtualService', id, {
+          spec: { http: [{ route: [{ destination: { host: 'shop', subset: `v${nth}` } }] }] },
+        }),
+      ]),
+    ],
+  },
   'services-on-unscheduled-pods': {
     rule: 'no-ready-endpoints',
     ...onOneSetOfPods((size) => replicas(size, UNSCHEDULED)),

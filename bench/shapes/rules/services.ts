@@ -2,7 +2,7 @@
 import { application, podOf } from '../../../test/support/generated/faults';
 import { readyNode } from '../../../test/support/generated/proxy-faults';
 import { alias, client } from '../../../test/support/names';
-import { endpoints, listing, pod, service } from '../../../test/support/objects';
+import { endpoints, listing, pod, service, TERMINATING } from '../../../test/support/objects';
 import { address, applications, each, everywhere, few, once, type Shape, times } from '../shape';
 
 const GENERATED = [
@@ -27,7 +27,7 @@ const GENERATED = [
   'route-backend-missing',
   'route-not-accepted',
   'ingress-pending',
-  'load-balancer-failing',
+
   'monitor-target-missing',
   'selector-matches-no-pods',
   'selectorless-no-endpoints',
@@ -65,6 +65,10 @@ export const SERVICE_SHAPES = {
     objects: (size) => each(size, (id, nth) => [...application(id), client(`shop/client-${nth}`, mistyped(nth))]),
   },
   'kubernetes-env-shadowed': { objects: (size) => times(size, (nth) => application(`team-${nth}/kubernetes`)) },
+  // A held deletion, since whether a warning is recent would depend on the day on which this runs.
+  'load-balancer-failing': applications(() => ({
+    spec: { type: 'LoadBalancer', metadata: { ...TERMINATING, finalizers: ['service.k8s.aws/resources'] } },
+  })),
   'local-policy-gap': {
     objects: (size) => [
       ...times(few(size), (nth) => [
