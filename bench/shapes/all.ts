@@ -5,7 +5,8 @@ import { CLUSTER_SHAPES } from './rules/cluster';
 import { SERVICE_SHAPES } from './rules/services';
 import type { Shape } from './shape';
 
-const BY_RULE: Partial<Record<RuleId, Shape>> = { ...SERVICE_SHAPES, ...CLUSTER_SHAPES, ...AWS_SHAPES };
+/** A rule without a shape fails the type check here. */
+const BY_RULE: Record<RuleId, Shape> = { ...SERVICE_SHAPES, ...CLUSTER_SHAPES, ...AWS_SHAPES };
 
 export type NamedShape = Shape & { name: string; rule: string };
 

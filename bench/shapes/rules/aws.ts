@@ -1,12 +1,29 @@
 // Shapes for the rules that read AWS.
 import { application } from '../../../test/support/generated/faults';
 import { webhookConfiguration } from '../../../test/support/objects';
+import { arnOf, binding, target } from '../../../test/support/target-groups';
 import { CONTROL_SUBNET, inVpc, subnet } from '../../../test/support/vpc';
 import { address, applications, each, few, type Shape, times } from '../shape';
 
 const inSubnets = (nth: number) => `192.168.${Math.floor(nth / 20)}.${(nth % 20) + 20}`;
 
 export const AWS_SHAPES = {
+  'eks-network-health': {
+    objects: (size) => each(size, (id) => application(id, { pod: { ready: false }, listed: { ready: false } })),
+    saved(size) {
+      const resourceIds = times(size, (nth) => `eni-${nth}`);
+      const issues = [{ code: 'InsufficientNumberOfReplicas', message: 'Pods are not ready', resourceIds }];
+      return inVpc({
+        addons: (['vpc-cni', 'coredns', 'kube-proxy'] as const).map((name) => ({ name, status: 'DEGRADED', issues })),
+      });
+    },
+    findings: () => 3,
+  },
+  'load-balancer-targets': {
+    objects: (size) => each(size, (id) => [...application(id), binding(id)]),
+    saved: (size) =>
+      inVpc({ targetGroups: times(size, (nth) => ({ id: arnOf(`app-${nth}`), targets: [target('192.168.0.99')] })) }),
+  },
   'service-range-route-overlap': {
     ...applications((_, nth) => ({ spec: { ips: [`10.99.${Math.floor(nth / 20)}.${(nth % 20) + 1}`] } })),
     saved(size) {
