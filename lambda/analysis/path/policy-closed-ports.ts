@@ -107,15 +107,11 @@ const mistakenPeersIn = perLongList(
   (open: readonly OpenRule[], cluster: Cluster<Input>) => {
     const peers = open.flatMap(({ policy, rule }) =>
       peersOfRule(policy, 'ingress', rule).map((placed) => {
-        const miss = missesOf(cluster)(policy)(placed.peer);
+        const miss = peerMiss(cluster, policy, placed.peer);
         return miss && { ...placed, policy, miss };
       }),
     );
     return { first: peers.find(Boolean), areAll: peers.every(Boolean) };
   },
   () => '',
-);
-
-const missesOf = memoize((cluster: Cluster<Input>) =>
-  memoize((policy: NetworkPolicy) => memoize((peer: PlacedPeer['peer']) => peerMiss(cluster, policy, peer))),
 );

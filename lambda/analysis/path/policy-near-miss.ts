@@ -84,7 +84,7 @@ function forgottenNamespace(
   return { field: 'namespaceSelector', corrected: named(only), clause: `such Pods are only in the namespace ${only}` };
 }
 
-export function peerMiss(cluster: Cluster<Input>, policy: NetworkPolicy, peer: PolicyPeer): SelectorMiss | undefined {
+function findPeerMiss(cluster: Cluster<Input>, policy: NetworkPolicy, peer: PolicyPeer): SelectorMiss | undefined {
   const sole = soleNamespaceOf(policy.namespace, peer);
   const { pods = {} } = peer;
   return (
@@ -94,6 +94,14 @@ export function peerMiss(cluster: Cluster<Input>, policy: NetworkPolicy, peer: P
       : forgottenNamespace(cluster, policy, pods))
   );
 }
+
+/** Two rules ask about each peer. */
+const knownMisses = memoize((cluster: Cluster<Input>) =>
+  memoize((policy: NetworkPolicy) => memoize((peer: PolicyPeer) => findPeerMiss(cluster, policy, peer))),
+);
+
+export const peerMiss = (cluster: Cluster<Input>, policy: NetworkPolicy, peer: PolicyPeer): SelectorMiss | undefined =>
+  knownMisses(cluster)(policy)(peer);
 
 /** A peer, by where its policy has it. */
 export interface PlacedPeer {
