@@ -37,7 +37,10 @@ function exitStatusOf({ gaps, clusters }: Report, failOn: AuditOptions['failOn']
   const findings = clusters.flatMap((cluster) => cluster.findings.filter(isActive));
   if (failOn !== 'never' && findings.some(({ severity }) => isAtLeast(severity, failOn))) return EXIT.findings;
   const isUnread = clusters.some(
-    ({ origin, status }) => status === 'failed' || (origin === 'live' && status === 'partial'),
+    ({ origin, status, uncheckedFiles = [] }) =>
+      status === 'failed' ||
+      (origin === 'live' && status === 'partial') ||
+      uncheckedFiles.some(({ byChoice }) => !byChoice),
   );
   return isUnread || gaps.length > 0 || !clusters.some(wasRead) ? EXIT.incomplete : EXIT.clean;
 }

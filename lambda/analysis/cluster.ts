@@ -13,6 +13,7 @@ export interface About {
   platform?: 'eks' | 'kubeadm' | 'k3s' | 'rke2' | 'openshift';
   /** The range that the user gave, and how. */
   statedRange?: { cidrs: string; by: string };
+  hasUnreadFiles?: boolean;
   customResources?: Snapshot['customResources'];
   /** Whether an input is known, in this namespace if one is given. An empty input that is not known proves nothing. */
   saw: (input: InputName, namespace?: string) => boolean;

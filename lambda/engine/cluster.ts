@@ -68,6 +68,7 @@ export function clusterOf(snapshot: Snapshot, name: string, statedRange?: About[
     minor: minor === undefined ? undefined : Number(minor),
     platform: platformOf(snapshot),
     statedRange,
+    hasUnreadFiles: snapshot.hasUnreadFiles,
     customResources: snapshot.customResources,
     saw: sawIn(snapshot),
   };

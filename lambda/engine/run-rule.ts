@@ -1,10 +1,10 @@
 import type { Cluster } from '../analysis/cluster';
 import { hiddenAddressIn } from '../analysis/network/hidden-addresses';
 import { dyingNamespaces } from '../analysis/workloads/namespaces';
-import { unlessAsleep } from '../analysis/workloads/pods';
+import { lacksStatus, unlessAsleep } from '../analysis/workloads/pods';
 import type { InputName } from '../inputs';
 import type { Snapshot } from '../inputs/snapshot';
-import { messageOf, unique } from '../model';
+import { memoize, messageOf, unique } from '../model';
 import type { Fault, Rule, Skip } from '../rules/rule';
 import { inputOf, isNamespaced } from './cluster';
 import { describeLack, mayHide, missed, namespacesRead, unavailable } from './unread-inputs';
@@ -58,7 +58,8 @@ function reasonsNotToRun(rule: Rule, snapshot: Snapshot, cluster: Cluster<InputN
   const hidden = hiddenAddressIn(cluster, rule.addressesOf ?? []);
   if (hidden) return [{ reason: `It compares addresses, and the files hide them: ${hidden}.`, extent: 'all' }];
   const needed = unavailable(snapshot, rule.needs).filter((input) => !(isManifests && input === 'pods'));
-  const hasNothingToJudge = unavailable(snapshot, rule.judges).length === rule.judges?.length;
+  // Manifests are whole, so a kind that they lack was not missed.
+  const hasNothingToJudge = !isManifests && unavailable(snapshot, rule.judges).length === rule.judges?.length;
   return forLackOf(
     snapshot,
     'It needs',
@@ -76,6 +77,13 @@ function blindSpotsOf(rule: Rule, snapshot: Snapshot, { about, services }: Clust
   );
   return forLackOf(snapshot, 'It needs', narrow, 'its inputs');
 }
+
+const withoutPodStatus = memoize(({ pods }: Cluster<'pods'>): Shortfall[] =>
+  unique(pods.filter(lacksStatus).map(({ namespace }) => namespace)).map((namespace) => ({
+    reason: 'The files hold Pods without their status, as a backup does, so the state of those is unknown.',
+    extent: { namespace },
+  })),
+);
 
 function shortfallsOf(skip: Skip, snapshot: Snapshot, { about }: Cluster): Shortfall[] {
   const extent = skip.onlyAdds ? 'its inputs' : extentOf(skip.namespace);
@@ -108,7 +116,10 @@ export function runRule(rule: Rule, snapshot: Snapshot, cluster: Cluster<InputNa
   if (refusals.length > 0) return { faults: [], shortfalls: refusals };
 
   const faults: Fault[] = [];
-  const shortfalls = blindSpotsOf(rule, snapshot, cluster);
+  const shortfalls = [
+    ...blindSpotsOf(rule, snapshot, cluster),
+    ...(rule.readsPodStatus ? withoutPodStatus(cluster) : []),
+  ];
   try {
     for (const result of rule.check(cluster)) {
       if (!('object' in result)) shortfalls.push(...shortfallsOf(result, snapshot, cluster));

@@ -6,7 +6,7 @@ import { describePort, hasSelector, isKubernetesService, type SelectorService } 
 import { reasonToBeEmpty } from '../analysis/workloads/idle';
 import { formatLabels, labelOf, labelsWithout, selects } from '../analysis/workloads/labels';
 import { describeMiss, NAME_KEYS, nearestMiss } from '../analysis/workloads/near-miss';
-import { departingPodsOf, isFinished, isJob, namesOf } from '../analysis/workloads/pods';
+import { departingPodsOf, isFinished, lacksStatus, isJob, namesOf } from '../analysis/workloads/pods';
 import { candidatesIn } from '../analysis/workloads/workloads';
 import type { Pod, Service, ServicePort } from '../inputs';
 import { groupBy, listOf, plural, qualifiedName } from '../model';
@@ -26,6 +26,7 @@ function matchFact(cluster: WholeCluster, service: SelectorService, pod: Pod): F
   const trouble = pod.trouble ? ` (${pod.trouble})` : '';
   if (isFinished(pod)) return out('info', `it has finished (${pod.phase})`);
   if (pod.deletedAt && !service.publishNotReady) return out('info', 'it is terminating');
+  if (lacksStatus(pod)) return fact('info', `${pod.name} matches. The files lack its status, so its state is unknown.`);
   if (pod.ips.length === 0) return out('doubtful', `it has no address yet${trouble}`);
   if (addresses.length === 0) return out('wrong', `it has no ${service.families.join(' or ')} address`);
   if (!countsAsReady(service, pod)) return out('doubtful', `it is not ready${trouble}`);

@@ -2,7 +2,7 @@ import type { About } from '../analysis/cluster';
 import type { Service } from '../inputs';
 import { type Family, type FixStep, shellCommand } from '../model';
 import { kubectl, kubectlOn, mergePatch } from './kubectl';
-import { atSource } from './managers';
+import { atSource, editSteps } from './managers';
 
 interface NewAddress {
   /** Without it, the API server chooses. */
@@ -39,6 +39,8 @@ export function recreateSteps(
     ? `set spec.clusterIP to ${address}`
     : 'remove spec.clusterIP and spec.clusterIPs if they are set';
   const change = families ? `set spec.ipFamilies to [${families.join(', ')}], and ${pin}` : pin;
+  if (about.origin === 'manifests')
+    return editSteps(about, service, { text: 'The API server would refuse it.', change });
   // Should the API server refuse the new Service, the old one is gone already. The copy is then all that is left of it.
   const copy = `${service.namespace}.${service.name}.json`.replace(/^-|[^\w.-]/g, '_');
   const command = [

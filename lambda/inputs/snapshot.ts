@@ -41,6 +41,8 @@ export interface Snapshot {
   ownerKeys?: readonly string[];
   /** Among manifests, the custom resources from which an operator may make Pods and Services. */
   customResources?: readonly ObjectRef[];
+  /** Among manifests, a file was set aside, such as a template. It may hold what the others lack. */
+  hasUnreadFiles?: boolean;
   /** Set if it was read for the sake of these namespaces, and holds only some of the rest. */
   readFor?: string[];
   inputs: Inputs;

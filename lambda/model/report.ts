@@ -14,6 +14,8 @@ export const place = z.object({ account: text.optional(), region: text.optional(
 
 const objectRef = z.object({ kind: text, namespace: text.optional(), name: text });
 
+const location = z.object({ file: text, line: count.optional() });
+
 const suppression = z.object({
   reason: text,
   until: text.optional(),
@@ -45,7 +47,9 @@ const finding = z
       })
       .optional()
       .describe('It was snoozed, and has come back.'),
-    source: z.object({ file: text, line: count.optional() }).optional(),
+    source: location.optional(),
+    fieldSource: location.optional().describe('Where manifests set the field that is at fault. It may be a patch.'),
+    renderedBy: texts.optional().describe('The folders of the charts and kustomizations whose output has this fault.'),
     restsOn: texts.optional().describe('What a later run must cover to resolve it, named as in coverage.inputs.'),
     state: z.enum(['new', 'ongoing']),
     firstSeen: time,
@@ -84,6 +88,13 @@ const focus = z.object({
   unconfirmed: texts.optional().describe('Possible faults in the namespace that what was not seen might clear.'),
 });
 
+const uncheckedFile = z.object({
+  kind: z.enum(['chart', 'kustomization', 'file']),
+  path: text,
+  reason: text,
+  byChoice: flag.describe('Rendering was turned off.'),
+});
+
 export const clusterSchema = z.object({
   id: text.describe('The ARN on EKS. Stable from run to run, and unique in the fleet.'),
   name: text,
@@ -114,6 +125,7 @@ export const clusterSchema = z.object({
   ),
   namespaces: texts.optional().describe('Set when only these were collected.'),
   focus: focus.optional().describe('Set if only a part was asked for. The status is then that of the part.'),
+  uncheckedFiles: z.array(uncheckedFile).optional().describe('The parts of a repository that could not be judged.'),
   context: text.optional().describe('The kubeconfig context that files were said to come from.'),
   network: z
     .object({
@@ -228,6 +240,7 @@ export type ClusterReport = z.output<typeof clusterSchema>;
 export type Finding = z.output<typeof finding>;
 export type Coverage = z.output<typeof coverage>;
 export type SkippedRule = z.output<typeof skippedRule>;
+export type UncheckedFile = z.output<typeof uncheckedFile>;
 export type UnreadInput = ClusterReport['unread'][number];
 export type RuleSummary = Report['rules'][number];
 export type TrendPoint = z.output<typeof trendPoint>;

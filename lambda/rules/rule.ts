@@ -1,7 +1,7 @@
 import type { About, Cluster } from '../analysis/cluster';
 import type { AddressInput } from '../analysis/network/hidden-addresses';
 import type { InputName, KubeObject } from '../inputs';
-import { type Evidence, type FixStep, type ObjectRef, type Severity, unique } from '../model';
+import { type Evidence, type FieldRef, type FixStep, type ObjectRef, type Severity, unique } from '../model';
 
 /** The links of a request's path, as `explain` names them. */
 export type LinkName =
@@ -35,6 +35,8 @@ export interface Fault {
   message: FaultMessage;
   evidence: Evidence;
   fix: FixStep[];
+  /** The field to change. Among manifests, the finding points at its line. */
+  field?: FieldRef;
   /** The other objects that it concerns. `explain` shows it under each Service among them, so list no healthy one. */
   related?: readonly ObjectRef[];
   /** Replaces the rule's default. */
@@ -113,6 +115,8 @@ export interface Rule<Name extends InputName = InputName, Id extends string = st
   addressesOf?: readonly Extract<NoInfer<Name>, AddressInput>[];
   /** A cluster that is scaled to no Nodes would show its faults, so there they are held back. */
   quietWhileAsleep?: true;
+  /** It judges Pods by their status, so it is skipped in a namespace whose Pods a backup holds without one. */
+  readsPodStatus?: true;
   /** Its faults are also what a busy controller looks like, so they must outlast a further reading. */
   awaitsController?: true;
   /** Its fault is inferred from others, and stands only if it explains this many findings. */

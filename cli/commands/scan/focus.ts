@@ -42,11 +42,15 @@ export function focusOf(options: FocusOptions, settings: Settings): Focus | unde
   return Object.values(focus).some(Boolean) ? focus : undefined;
 }
 
-/** A snapshot that was taken for one namespace is judged for that one. */
-export async function focusInFiles(snapshot: Snapshot, asked: Focus | undefined): Promise<Focus | undefined> {
-  const namespace = asked?.namespace ?? snapshot.readFor?.[0];
+/** A snapshot that was taken for one namespace is judged for that one. One of several sets is enough to hold the focus. */
+export async function focusInFiles(
+  snapshots: readonly Snapshot[],
+  asked: Focus | undefined,
+): Promise<Focus | undefined> {
+  const namespace = asked?.namespace ?? snapshots[0]?.readFor?.[0];
   const focus = namespace === undefined ? asked : { ...asked, namespace };
-  const emptiness = (await import('../../../lambda/engine/focus')).whyEmpty(snapshot, focus);
-  if (emptiness) throw new InputError(emptiness);
+  const { whyEmpty } = await import('../../../lambda/engine/focus');
+  const reasons = snapshots.map((snapshot) => whyEmpty(snapshot, focus));
+  if (reasons[0] !== undefined && reasons.every(Boolean)) throw new InputError(reasons[0]);
   return focus;
 }

@@ -11,16 +11,18 @@ import {
   type AuditOptions,
   type LiveOptions,
   awsOption,
+  repeatableOption,
   serviceCidrOption,
 } from '../../options';
 import { withProgress } from '../../progress';
-import { addFocusOptions, focusInFiles, focusOf, type FocusOptions } from './focus';
+import type { FileScanOptions } from './files';
+import { addFocusOptions, focusOf, type FocusOptions } from './focus';
 
-type ScanOptions = AuditOptions & LiveOptions & FocusOptions & { serviceCidr?: string; filename?: string[] };
+type ScanOptions = AuditOptions & LiveOptions & FocusOptions & FileScanOptions & { filename?: string[] };
 
 async function scanFiles(paths: string[], options: ScanOptions, settings: Settings, io: Io): Promise<ClusterAudit[]> {
   if (options.aws) throw new InputError('--aws needs a live cluster; leave it out to scan files');
-  const [context, another] = options.context ?? [];
+  const another = options.context?.[1];
   if (options.kubeconfig !== undefined || options.allContexts || another !== undefined) {
     throw new InputError(
       'files are one cluster, and are read in place of a live one; leave out --kubeconfig, --all-contexts and any second --context',
@@ -29,20 +31,8 @@ async function scanFiles(paths: string[], options: ScanOptions, settings: Settin
   if ([options.as, options.asGroup, options.asUid].some(Boolean))
     throw new InputError('files are read as they are; leave out --as');
   const focus = focusOf(options, settings);
-  const { readDumps } = await import('../../one-cluster/read');
-  const { auditSnapshot } = await import('../../../lambda/run/audit-cluster');
-  const { identity, snapshot } = await readDumps(paths, settings, io);
-  // With files, a context only says which cluster they came from: for the printed commands, and for its history.
-  const named = context === undefined ? identity : { ...identity, id: `files:${context}`, name: context };
-  return [
-    auditSnapshot(
-      named,
-      { ...snapshot, context: context ?? snapshot.context },
-      settings,
-      options.serviceCidr,
-      await focusInFiles(snapshot, focus),
-    ),
-  ];
+  const { auditFiles } = await import('./files');
+  return [await auditFiles(paths, { ...options, focus }, settings, io)];
 }
 
 async function scanLive(options: ScanOptions, settings: Settings, io: Io): Promise<ClusterAudit[]> {
@@ -84,10 +74,13 @@ async function scanLive(options: ScanOptions, settings: Settings, io: Io): Promi
 export function addScanCommand(program: Command, io: Io): void {
   const command = program
     .command('scan')
-    .description('audit a live cluster, or dumps of one')
+    .description('audit a live cluster, dumps of one, or a repository')
     .argument('[paths...]', 'files or folders of one cluster, or - for standard input; with none, a live cluster')
     .addOption(awsOption())
-    .addOption(serviceCidrOption('the service range, for a cluster that does not show it'));
+    .addOption(serviceCidrOption('the service range, for a cluster that does not show it'))
+    .addOption(repeatableOption('--exclude <glob>', 'leave out the files and folders that match'))
+    .option('--no-render', 'do not run helm or kustomize on the charts and kustomizations in a folder')
+    .option('--allow-empty', 'accept files that hold nothing to check');
   addFocusOptions(addFileOptions(command, 'the same as a path'));
   addAuditOptions(addLiveOptions(command)).action(async (given: string[], options: ScanOptions) => {
     const paths = [...given, ...(options.filename ?? [])];

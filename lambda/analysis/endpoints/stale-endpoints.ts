@@ -3,7 +3,7 @@ import type { Cluster } from '../cluster';
 import { hasSelector, type SelectorService } from '../services/services';
 import { lastEditOf, latest } from '../times';
 import { selects } from '../workloads/labels';
-import { isFinished, nodeNames, podNamed, podsByAddress } from '../workloads/pods';
+import { isFinished, lacksStatus, nodeNames, podNamed, podsByAddress } from '../workloads/pods';
 import { countsAsReady, lacksNode } from './expected-endpoints';
 import { lastWriteOf, MIRRORING_CONTROLLER, objectsIn, SLICE_CONTROLLER } from './listed-endpoints';
 import { type EndpointInput, namesPod } from './missing-endpoints';
@@ -35,6 +35,7 @@ function againstSelector(
   pod: Pod,
 ): Staleness | undefined {
   if (!selects(service.selector, pod.labels)) return { why: 'is no longer selected', since: lastEditOf(service) };
+  if (lacksStatus(pod)) return undefined;
   if (!pod.ips.includes(endpoint.address)) {
     return {
       why: pod.ips.length > 0 ? `is now at ${pod.ips.join(', ')}` : 'has no address now',

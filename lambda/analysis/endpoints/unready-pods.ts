@@ -11,7 +11,7 @@ import {
 import { kubeProxyChoice, whyNotProxied } from '../path/kube-proxy-choice';
 import type { SelectorService } from '../services/services';
 import { isDown } from '../workloads/failing-pods';
-import { livePodsOf, readyAmong } from '../workloads/pods';
+import { lacksStatus, livePodsOf, readyAmong } from '../workloads/pods';
 import { addressOf, countsAsReady, lacksNode } from './expected-endpoints';
 import { isServedByOthers, slicesOf } from './listed-endpoints';
 import { type EndpointApi, resolvePort } from './ports';
@@ -44,6 +44,8 @@ const ableToServe = perLongList((pods: readonly Pod[], { port, family }: PortAnd
   ),
 );
 
+const someLackStatus = perLongList((pods: readonly Pod[]) => pods.some(lacksStatus));
+
 /** The Pods that leave a Service, or one port or family of it, without a ready endpoint. */
 export function unreadyPodsOf(
   cluster: Cluster<'pods' | EndpointApi>,
@@ -51,7 +53,7 @@ export function unreadyPodsOf(
 ): UnreadyPods | undefined {
   const pods = livePodsOf(cluster, service);
   const serving = servingCount(pods, service);
-  if (serving === pods.length) return undefined;
+  if (serving === pods.length || someLackStatus(pods)) return undefined;
   if (serving === 0 && !isCarriedByOthers(cluster, service))
     return { pods, draining: drainingPodsOf(cluster, service) };
   if (whyNotProxied(cluster.about, service)) return undefined;

@@ -2,7 +2,7 @@
 import type { NamedHost, NamespacedObject, Pod, PodTemplate, Workload } from '../../inputs';
 import { groupBy, groupByEach, memoize, type ObjectRef, qualifiedName } from '../../model';
 import type { Cluster } from '../cluster';
-import { isLive, makerOf, makerReferenceOf } from '../workloads/pods';
+import { isLive, makerOf, makerReferenceOf, lacksStatus } from '../workloads/pods';
 import { isHelmTest, type WorkloadInput, workloadsOf } from '../workloads/workloads';
 import { type DnsAnswer, type DnsInput, parseServiceName, resolveName, usesClusterDns } from './dns';
 
@@ -98,8 +98,8 @@ export const lookupsThrough = (cluster: Cluster<ClientInput | DnsInput>, alias: 
 /** With these, a Pod's programs have not run, so no name can be why it is not ready. */
 const NEVER_RAN = /Unschedulable|SchedulingGated|Image|ContainerCreating|CreateContainer|OOMKilled|NodeLost/;
 
-export const hasRunAndIsUnready = ({ ready, trouble, node }: Pod): boolean =>
-  !ready && node !== undefined && !NEVER_RAN.test(trouble ?? '');
+export const hasRunAndIsUnready = (pod: Pod): boolean =>
+  !pod.ready && !lacksStatus(pod) && pod.node !== undefined && !NEVER_RAN.test(pod.trouble ?? '');
 
 const revisionOf = ({ owner, labels }: Pod): string | undefined => owner?.name ?? labels['pod-template-hash'];
 

@@ -2,6 +2,7 @@
 import type { Service } from '../../inputs';
 import { groupBy, memoize } from '../../model';
 import type { Cluster } from '../cluster';
+import { type WeighedLack, weighLack } from '../manifests';
 import { mayLiveInAnotherCluster } from '../network/mesh';
 import { findService } from '../services/services';
 import { lookAlikeFinder } from '../workloads/look-alikes';
@@ -65,6 +66,17 @@ export function meantService(
   return candidates
     .flatMap(([slip, services]) => services.map((service) => ({ service, slip })))
     .find(({ service }) => service !== from.except);
+}
+
+/** Among manifests, how much it matters that they have no Service of this name. */
+export function weighDeadName(
+  cluster: Cluster<'services'>,
+  { namespace }: ServiceName,
+  meant: MeantService | undefined,
+): WeighedLack | undefined {
+  if (cluster.about.origin !== 'manifests') return undefined;
+  const hasOthers = indexOf(cluster).byNamespace.has(namespace);
+  return weighLack(cluster.about, { namespace, hasOthers, hasNearMiss: meant !== undefined });
 }
 
 /** Every cluster has these, though no manifest makes them. */

@@ -4,7 +4,7 @@ import { groupBy, memoize } from '../../model';
 import type { Cluster } from '../cluster';
 import { latest } from '../times';
 import { type Exclusion, reasonNotToRunOn } from '../workloads/placement';
-import { isFinished, isLive } from '../workloads/pods';
+import { isFinished, isLive, lacksStatus } from '../workloads/pods';
 import { hasRunAndIsUnready } from './dns-clients';
 
 export const PROXY_INPUTS = ['nodes', 'pods', 'daemonSets'] as const;
@@ -144,6 +144,7 @@ export function kubeProxyOn(cluster: Cluster<ProxyInput>, nodeName: string): Nod
   const pods = proxies.get(nodeName) ?? [];
   const ready = pods.find((pod) => pod.ready && isLive(pod));
   if (ready) return { state: 'ready', pod: ready };
+  if (pods.some(lacksStatus)) return { state: 'unknown', why: "the files lack the status of kube-proxy's Pod" };
   const node = nodes.get(nodeName);
   if (!node) return { state: 'unknown', why: 'what proxies Services is not known, since that Node was not read' };
   const why = reasonToNeedNone(cluster, node);

@@ -1,7 +1,8 @@
 import type { Backend, Service } from '../../inputs';
-import { listOf, qualifiedName, remembered } from '../../model';
+import { type FieldRef, listOf, qualifiedName, remembered } from '../../model';
 import type { Cluster } from '../cluster';
 import { ENDPOINT_APIS, type EndpointApi } from '../endpoints/ports';
+import { type WeighedLack, weighMissingService } from '../manifests';
 import { apiServerDeadEnd, dialsEndpoints } from '../path/api-server-choice';
 import { portNamedBy } from './routes';
 import { describePort, findService } from './services';
@@ -47,7 +48,22 @@ export function backendProblem(
       text: `${name} has no TCP port ${backend.port ?? ''}, only ${listOf(service.ports.map(describePort)) || 'no ports at all'}`,
     };
 
-  if (!ENDPOINT_APIS.some((api) => cluster.about.saw(api, service.namespace))) return undefined;
+  const { origin, saw } = cluster.about;
+  if (origin === 'manifests' || !ENDPOINT_APIS.some((api) => saw(api, service.namespace))) return undefined;
   const deadEnd = knownDeadEnds(cluster, `${name} ${port.port}`, () => apiServerDeadEnd(cluster, service, port));
   return deadEnd && { kind: 'noEndpoint', service, text: `${name} ${deadEnd.text}`, inEndpoints: deadEnd.inEndpoints };
 }
+
+/** Among manifests a missing Service may come from elsewhere, and a missing port is as sure as a near miss. */
+export function weighBackend(
+  cluster: Cluster<'services'>,
+  backend: Backend,
+  { kind }: BackendProblem,
+): WeighedLack | undefined {
+  if (cluster.about.origin !== 'manifests') return undefined;
+  return kind === 'noService' ? weighMissingService(cluster, backend) : { severity: 'high' };
+}
+
+export const backendField = ({ path }: Backend, { kind }: BackendProblem): FieldRef => ({
+  path: `${path}/${kind === 'noPort' ? 'port' : 'name'}`,
+});

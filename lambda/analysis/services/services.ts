@@ -1,5 +1,5 @@
 import type { Backend, KubeObject, Labels, Service, ServicePort, WarningEvent } from '../../inputs';
-import { groupByEach, memoize, type ObjectRef, qualifiedName } from '../../model';
+import { type FieldRef, groupByEach, memoize, type ObjectRef, qualifiedName } from '../../model';
 import type { Cluster } from '../cluster';
 
 export type SelectorService = Service & { selector: Labels };
@@ -77,3 +77,7 @@ export const warningsOf = ({ serviceEvents }: Cluster<'serviceEvents'>, service:
 /** Whether a system Service that is not there is truly missing. A dump made by name or by label has none of kube-system's. */
 export const holdsAllServices = ({ about, services }: Cluster<'services'>): boolean =>
   about.saw('services') && (about.origin === 'live' || services.some(({ namespace }) => namespace === 'kube-system'));
+
+export const targetPortField = (service: Service, port: ServicePort): FieldRef => ({
+  path: `/spec/ports/${service.ports.indexOf(port)}/targetPort`,
+});

@@ -12,6 +12,7 @@ export function isNeverCalled(
 ): boolean {
   const reachesNothing =
     !clusterScoped &&
+    about.origin !== 'manifests' &&
     about.saw('namespaces') &&
     namespaces.length > 0 &&
     !firstMatch(indexOf(namespaces), namespaceSelector);

@@ -2,6 +2,7 @@ import type { Route, Workload } from '../../inputs';
 import type { Cluster } from '../cluster';
 import { isServedByOthers } from '../endpoints/listed-endpoints';
 import type { EndpointApi } from '../endpoints/ports';
+import { type WeighedLack, weighLack } from '../manifests';
 import { mayLiveInAnotherCluster } from '../network/mesh';
 import { drainingPodsOf, isCarriedWithoutLivePods, requestsTo } from '../path/carried-traffic';
 import { type DependentInput, hasDependents, routesTo } from '../services/routes';
@@ -9,7 +10,15 @@ import { isMonitoringStub, type SelectorService } from '../services/services';
 import { reasonToBeEmpty } from './idle';
 import { selects } from './labels';
 import { NAME_KEYS, nearestMiss, type NearMiss } from './near-miss';
-import { candidatesIn, wantingPods, type WorkloadInput, workloadsBehind } from './workloads';
+import { hasOwnService, type SelectionInput } from './selections';
+import {
+  candidatesIn,
+  isRoleLabel,
+  lacksContainers,
+  wantingPods,
+  type WorkloadInput,
+  workloadsBehind,
+} from './workloads';
 
 /** A Service whose selector matches nothing, with what hints at the reason and at the cost. */
 export interface EmptySelector {
@@ -27,6 +36,17 @@ export interface EmptySelector {
   isDraining: boolean;
   /** Those Pods take its traffic, or the addresses of a slice that is left over. */
   isCarried: boolean;
+  /** Set among manifests, which need not be all that runs. */
+  lack?: WeighedLack;
+}
+
+/** Templates of another role or application, or ones to which an operator adds labels, are no sign of a slip. */
+function isAnotherPart(cluster: Cluster<SelectionInput>, service: SelectorService, miss: NearMiss): boolean {
+  if (miss.kind !== 'one-key') return false;
+  if (miss.values.includes(undefined)) return miss.pods.every(lacksContainers);
+  if (miss.pods.some(({ name }) => name === service.name)) return false;
+  const namesPart = NAME_KEYS.includes(miss.key) || isRoleLabel(miss.key) || /component|tier|service/i.test(miss.key);
+  return namesPart || miss.pods.every((pod) => hasOwnService(cluster, pod, service));
 }
 
 /** Undefined if the selector matches, or if it is in order that it does not. */
@@ -42,11 +62,28 @@ export function emptySelectorOf(
   if (isMonitoringStub(service) && !workload && !hasDependents(cluster, service)) return undefined;
 
   // Where a workload makes just these labels, the selector is right and a resemblance is chance.
-  const miss = workload && selects(service.selector, workload.template.labels) ? undefined : nearest;
+  const isManifests = cluster.about.origin === 'manifests';
+  const isChance = workload && selects(service.selector, workload.template.labels);
+  const miss = isChance || (isManifests && nearest && isAnotherPart(cluster, service, nearest)) ? undefined : nearest;
   const isOtherApplication = miss?.kind === 'one-key' && NAME_KEYS.includes(miss.key);
   const mayBeRemote = (!miss || isOtherApplication) && !workload && mayLiveInAnotherCluster(cluster, service);
   const [route] = routesTo(cluster, service);
   const isDraining = drainingPodsOf(cluster, service).length > 0;
   const isCarried = requestsTo(service).some((request) => isCarriedWithoutLivePods(cluster, service, request));
-  return { service, miss, workload, route, hasTypo: nearest?.kind === 'typo', mayBeRemote, isDraining, isCarried };
+  const { namespace } = service;
+  const hasOthers = candidatesIn(cluster, namespace).items.length > 0;
+  const lack = isManifests
+    ? weighLack(cluster.about, { namespace, hasOthers, hasNearMiss: miss !== undefined }, 'its Pods')
+    : undefined;
+  return {
+    service,
+    miss,
+    workload,
+    route,
+    hasTypo: nearest?.kind === 'typo',
+    mayBeRemote,
+    isDraining,
+    isCarried,
+    lack,
+  };
 }

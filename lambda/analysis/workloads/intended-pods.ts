@@ -3,9 +3,8 @@ import { groupBy, groupByEach, memoize } from '../../model';
 import type { Cluster } from '../cluster';
 import { formatLabels, type LabelIndex, labelsWithout } from './labels';
 import { NAME_KEYS } from './near-miss';
-import { livePodsIn } from './pods';
 import { hasOwnService, type SelectionInput, withPortOf } from './selections';
-import { isControllerLabel } from './workloads';
+import { candidatesIn, isControllerLabel } from './workloads';
 
 export interface IntendedPods {
   pods: readonly Pod[];
@@ -35,7 +34,7 @@ const applicationsByPort = memoize((index: LabelIndex<Pod>) => {
 
 /** The Pods that a Service without a selector seems to have been written for. They must declare its port. */
 export function intendedPodsOf(cluster: Cluster<SelectionInput>, service: Service): IntendedPods | undefined {
-  const index = livePodsIn(cluster)(service.namespace);
+  const index = candidatesIn(cluster, service.namespace);
   const meant = (selector: Labels, why: string): IntendedPods | undefined => {
     const selected = Object.keys(selector).length > 0 ? index.select(selector) : [];
     const pods = withPortOf(selected, service);

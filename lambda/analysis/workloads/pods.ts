@@ -1,4 +1,4 @@
-import type { Pod } from '../../inputs';
+import { NO_STATUS, type Pod } from '../../inputs';
 import { groupBy, groupByEach, memoize, type ObjectRef, perLongList, qualifiedName, shortList } from '../../model';
 import type { Cluster } from '../cluster';
 import type { SelectorService } from '../services/services';
@@ -8,6 +8,9 @@ export const isFinished = ({ phase }: Pod): boolean => phase === 'Succeeded' || 
 
 /** Neither finished nor terminating. */
 export const isLive = (pod: Pod): boolean => !isFinished(pod) && pod.deletedAt === undefined;
+
+/** It may be in any state, so that it is not ready and has no address proves nothing. */
+export const lacksStatus = ({ phase }: Pod): boolean => phase === NO_STATUS;
 
 export const isRunning = (pod: Pod): boolean => pod.phase === 'Running' && pod.deletedAt === undefined;
 
@@ -60,7 +63,9 @@ export const podsByAddress = memoize(({ pods }: Cluster<'pods'>) =>
 
 export const nodeNames = memoize(({ nodes }: Cluster<'nodes'>) => new Set(nodes.map((node) => node.name)));
 
-const runsNothing = memoize(({ pods }: Cluster<'pods'>) => !pods.some((pod) => isRunning(pod) && pod.ips.length > 0));
+const runsNothing = memoize(
+  ({ pods }: Cluster<'pods'>) => !pods.some((pod) => lacksStatus(pod) || (isRunning(pod) && pod.ips.length > 0)),
+);
 
 /** Scaled to no Nodes, so that no backend can be up and none is worth an alarm. */
 export const isAsleep = (cluster: Cluster<'nodes' | 'pods'>): boolean =>

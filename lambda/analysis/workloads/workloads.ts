@@ -124,3 +124,11 @@ export const standInsIn = memoize((cluster: Cluster<'pods' | WorkloadInput>) => 
 /** The live Pods of a namespace. Among manifests, each workload's template stands in for its Pods. */
 export const candidatesIn = (cluster: Cluster<'pods' | WorkloadInput>, namespace: string): LabelIndex<Pod> =>
   (cluster.about.origin === 'manifests' ? standInsIn : livePodsIn)(cluster)(namespace);
+
+/** Among manifests, a template that gives only labels, as an operator's `podMetadata` does. */
+export const lacksContainers = ({ containerCount }: Pod): boolean => containerCount === 0;
+
+const withContainers = perLongList((pods: readonly Pod[]) => pods.filter((pod) => !lacksContainers(pod)));
+
+export const withKnownPorts = ({ about }: Cluster, pods: readonly Pod[]): readonly Pod[] =>
+  about.origin === 'manifests' ? withContainers(pods) : pods;

@@ -6,10 +6,11 @@ import { coverageOf, listsAllNodes, type Scope } from './coverage';
 
 type Coverage = Map<ResourceInput, Scope>;
 
-function originOf({ objects, groups }: Contents): Snapshot['origin'] {
+function originOf({ objects, groups, options }: Contents): Snapshot['origin'] {
+  if (options.areManifests) return 'manifests';
   const { signs, store, customWorkloads } = objects;
   const hasEmptyList = groups.some((group) => group.form === 'typed list' && group.size === 0);
-  if (hasEmptyList || objects.hasLiveObjects || signs.size === 0) return 'files';
+  if (hasEmptyList || groups.some((group) => group.hasLiveObjects) || signs.size === 0) return 'files';
   if (signs.has('yes')) {
     // An object that was copied into a chart often keeps its UID, but the Service default/kubernetes is only in dumps.
     return objects.hasDraftWorkloads && !groups.some((group) => group.hasApiService) ? 'manifests' : 'files';
@@ -51,7 +52,7 @@ function flawOf(input: ResourceInput, items: KubeObject[], contents: Contents): 
   return others.length > 0 ? `they come from no list, and Pods also run on ${listOf(others)}` : undefined;
 }
 
-/** Points an item at its Helm template. Line numbers in Helm's output do not match the template, so they are dropped. */
+/** Points an item at the file that it was rendered from. The output's line numbers do not match that, so they are dropped. */
 function inTemplate(item: KubeObject, { templates }: Contents): KubeObject {
   const file = item.source?.file === STDIN ? templates.get(item.source.line) : undefined;
   return file === undefined ? item : { ...item, source: { file } };
@@ -78,7 +79,7 @@ function inputOf(
 /** One Snapshot of all that the files held. An input that they lack is left out. */
 export function assemble(contents: Contents, now: Date): Snapshot {
   const { objects, eks } = contents;
-  objects.assignNamespaces();
+  objects.assignNamespaces(contents.options.namespace);
   const origin = originOf(contents);
   const coverage = origin === 'manifests' ? manifestCoverage(contents) : dumpCoverage(contents);
   const podCoverage = coverage.get('pods');

@@ -16,5 +16,9 @@ export function conform(kind: string, wire: Wire, fields: Fields, line: number):
   if (!issue) return data as Fields;
   const given = issue.path.reduce<unknown>((value, key) => (value as Record<PropertyKey, unknown>)[key], fields);
   const actual = typeof given === 'string' ? '' : `, not ${typeOf(given)}`;
-  throw new FileProblem(`in this ${kind}, ${z.core.toDotPath(issue.path)} must be ${issue.message}${actual}`, { line });
+  throw new FileProblem(
+    `in this ${kind}, ${z.core.toDotPath(issue.path)} must be ${issue.message}${actual}`,
+    { line },
+    `/${issue.path.map((key) => String(key).replaceAll('/', '~1')).join('/')}`,
+  );
 }

@@ -4,10 +4,11 @@ import { type EksCluster, eksClusterFrom } from '../../inputs/aws/eks-descriptio
 import type { Snapshot } from '../../inputs/snapshot';
 import { messageOf, STDIN } from '../../model';
 import { ObjectGroup } from './coverage';
-import { configzIn, dig, eksDescriptionIn, hasValidNames, inputsOfKind, versionIn } from './kinds';
+import { configzIn, dig, eksDescriptionIn, hasValidNames, inputsOfKind, isOtherData, versionIn } from './kinds';
 import { Objects } from './objects';
 import { FileProblem } from './problem';
 import { savedSnapshot } from './saved';
+import type { InputFile } from './sources';
 import type { Fields, Sink } from './text/document';
 import { isPrompt, isRemark } from './text/lines';
 import { kindProblem } from './typos';
@@ -22,13 +23,22 @@ export class Tally {
   }
 }
 
+export interface ContentsOptions {
+  ownerKeys?: readonly string[];
+  namespace?: string;
+  /** They are known to be manifests, whatever signs of a cluster they show. */
+  areManifests?: boolean;
+  /** The file that an object on standard input came from. The default is the template that Helm's comment names. */
+  fileOf?: (fields: Fields, template: string | undefined) => string;
+}
+
 /** All that the files held. */
 export class Contents {
   readonly objects: Objects;
   readonly groups: ObjectGroup[] = [];
   /** Inputs whose latest list says that there are more pages. */
   readonly unfinished = new Set<ResourceInput>();
-  /** By the line of standard input at which an object starts, the Helm template that it came from. */
+  /** By the line of standard input at which an object starts, the file that it was rendered from. */
   readonly templates = new Map<number | undefined, string>();
   eks?: EksCluster;
   version?: string;
@@ -41,17 +51,19 @@ export class Contents {
   readonly misnamed = new Tally();
   readonly strayLines = new Tally();
 
-  constructor(ownerKeys: readonly string[]) {
-    this.objects = new Objects(ownerKeys);
+  constructor(readonly options: ContentsOptions) {
+    this.objects = new Objects(options.ownerKeys ?? []);
   }
 
-  sinkFor(file: string): Sink {
+  sinkFor({ file, found }: Pick<InputFile, 'file' | 'found'>): Sink {
     const documents = new ObjectGroup(file);
     let list = new ObjectGroup(file);
     let template: string | undefined;
     const add = (fields: Fields, line: number, group: ObjectGroup): void => {
-      if (template !== undefined && file === STDIN) this.templates.set(line, template);
-      this.add(fields, line, group);
+      const original = file === STDIN ? (this.options.fileOf?.(fields, template) ?? template) : undefined;
+      if (original !== undefined) this.templates.set(line, original);
+      if (found && isOtherData(fields)) this.foreignDocuments.add(`${file}:${line}`);
+      else this.add(fields, line, group);
     };
     return {
       template: (path) => {
@@ -92,7 +104,8 @@ export class Contents {
       if (!hasValidNames(fields)) this.misnamed.add(`${group.file}:${line}`);
     } else {
       const problem = kindProblem(kind, fields);
-      if (problem) throw new FileProblem(problem, { line });
+      if (problem)
+        throw new FileProblem(problem, { line }, problem.startsWith('this apiVersion') ? '/apiVersion' : '/kind');
       this.unknownKinds.set(kind, (this.unknownKinds.get(kind) ?? 0) + 1);
     }
   }

@@ -11,6 +11,8 @@ export class ObjectGroup {
   readonly namespaces = new Set<string>();
   hasStaticPods = false;
   hasApiService = false;
+  hasLiveObjects = false;
+  hasAppliedObjects = false;
 
   constructor(readonly file: string) {}
 }

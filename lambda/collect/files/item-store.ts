@@ -8,12 +8,25 @@ const isSame = (a: KubeObject, b: KubeObject): boolean => isDeepStrictEqual({ ..
 
 const placeOf = ({ source }: KubeObject): string => [source?.file, source?.line].join(':');
 
+export interface StoredItem {
+  input: ResourceInput;
+  item: KubeObject;
+}
+
+export interface Replacement {
+  earlier: string;
+  later: string;
+  isInOneFile: boolean;
+}
+
 /** The projected objects, each once. */
 export class ItemStore {
   /** Objects that were given twice with different UIDs. */
   readonly withTwoUids = new Set<string>();
   /** For each object that a different copy replaced, where the two are. */
-  readonly replaced = new Map<string, { earlier: string; later: string }>();
+  readonly replaced = new Map<string, Replacement>();
+  /** Copies without a resourceVersion whose place another file's copy has, whether or not they differ. */
+  readonly displaced: StoredItem[] = [];
   private readonly byInput = new Map<ResourceInput, Map<string, { item: KubeObject; version: number }>>();
   private size = 0;
 
@@ -29,8 +42,11 @@ export class ItemStore {
     const key = [qualifiedName(item), item.kind, variant].join(' ');
     const earlier = items.get(key);
     const label = `${item.kind} ${qualifiedName(item)}`;
-    const replaces = earlier?.version === 0 && version === 0 && variant === '' && !isSame(earlier.item, item);
-    if (replaces) this.replaced.set(label, { earlier: placeOf(earlier.item), later: placeOf(item) });
+    const isCopy = earlier?.version === 0 && version === 0 && variant === '';
+    const replaces = isCopy && !isSame(earlier.item, item);
+    const isInOneFile = earlier?.item.source?.file === item.source?.file;
+    if (isCopy && !isInOneFile) this.displaced.push({ input, item: replaces ? earlier.item : item });
+    if (replaces) this.replaced.set(label, { earlier: placeOf(earlier.item), later: placeOf(item), isInOneFile });
     else if (earlier?.item.uid && item.uid && earlier.item.uid !== item.uid) this.withTwoUids.add(label);
     if (!earlier && ++this.size > LIMITS.objects) {
       throw new FileProblem(`the files hold more than the limit of ${LIMITS.objects.toLocaleString('en-US')} objects`);

@@ -22,6 +22,10 @@ export function inputsOfKind(kind: string, apiVersion: unknown): ResourceInput[]
   });
 }
 
+/** In a folder, data that only resembles an object: an item of a list of no known kind, or a chart's `kind: Deployment`. */
+export const isOtherData = ({ apiVersion, kind, metadata }: Fields): boolean =>
+  apiVersion == null && (kind == null ? metadata != null : metadata == null && INPUTS_BY_KIND.has(kind as string));
+
 /** Whether an API server would take the object's name and namespace. */
 export function hasValidNames(fields: Fields): boolean {
   const [name, namespace] = [dig(fields, 'metadata', 'name'), dig(fields, 'metadata', 'namespace')];
@@ -33,6 +37,13 @@ export function hasValidNames(fields: Fields): boolean {
 export const isCustomWorkload = (fields: Fields): boolean =>
   isFields(dig(fields, 'spec', 'template', 'metadata', 'labels')) &&
   Array.isArray(dig(fields, 'spec', 'template', 'spec', 'containers'));
+
+/** A custom resource's template for its Pods. An operator's `podMetadata` is one that has no containers. */
+export function podTemplateOf(fields: Fields): unknown {
+  if (isCustomWorkload(fields)) return dig(fields, 'spec', 'template');
+  const labels = dig(fields, 'spec', 'podMetadata', 'labels');
+  return isFields(labels) ? { metadata: { labels } } : undefined;
+}
 
 /** Kinds whose names end like this configure something that runs already. */
 const CONFIGURES =

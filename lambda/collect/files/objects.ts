@@ -4,7 +4,16 @@ import { messageOf, type ObjectRef, type SourceLocation, unique } from '../../mo
 import { conform } from './conform';
 import type { ObjectGroup } from './coverage';
 import { ItemStore } from './item-store';
-import { dig, inputsOfKind, isCustomWorkload, isDraftWorkload, isStaticPod, mayMakeObjects, wasApplied } from './kinds';
+import {
+  dig,
+  inputsOfKind,
+  isCustomWorkload,
+  isDraftWorkload,
+  isStaticPod,
+  mayMakeObjects,
+  podTemplateOf,
+  wasApplied,
+} from './kinds';
 import { FileProblem } from './problem';
 import type { Fields } from './text/document';
 import { rangeProblem, serviceKeyProblem } from './typos';
@@ -70,7 +79,6 @@ export class Objects {
   readonly store = new ItemStore();
   /** The signs that the objects gave of having been in a cluster. Static Pods' manifests and configuration give none. */
   readonly signs = new Set<ReturnType<typeof wasApplied>>();
-  hasLiveObjects = false;
   hasDraftWorkloads = false;
   readonly namespaces = new Set<string>();
   readonly customWorkloads: KubeObject[] = [];
@@ -94,13 +102,15 @@ export class Objects {
     const name = raw.metadata?.name || raw.metadata?.generateName;
     if (!name) throw new FileProblem(`this ${kind} has no metadata.name`, { line: source.line });
     raw.metadata = { ...raw.metadata, name };
-    if (kind === 'Service' && !raw.metadata.uid) refuse(serviceKeyProblem(fields), source);
+    const typo = kind === 'Service' && !raw.metadata.uid && serviceKeyProblem(fields, source.line);
+    if (typo) throw typo;
     const applied = wasApplied(kind, raw);
     const isStatic = kind === 'Pod' && isStaticPod(raw, applied === 'yes');
     if (isStatic && applied === 'no') return this.addStaticManifest(raw, source);
 
     this.signs.add(applied);
-    this.hasLiveObjects ||= applied === 'yes' && LIVE_KINDS.includes(kind);
+    group.hasAppliedObjects ||= applied === 'yes';
+    group.hasLiveObjects ||= applied === 'yes' && LIVE_KINDS.includes(kind);
     this.hasDraftWorkloads ||= isDraftWorkload(raw);
     group.size++;
     if (isStatic) group.hasStaticPods = true;
@@ -124,9 +134,9 @@ export class Objects {
   }
 
   /** Objects without a namespace go where the others are, if that is one place, as `helm install -n` would put them. */
-  assignNamespaces(): void {
+  assignNamespaces(given?: string): void {
     const [only = 'default', another] = this.namespaces;
-    for (const finish of this.awaitingNamespace.splice(0)) finish(another === undefined ? only : 'default');
+    for (const finish of this.awaitingNamespace.splice(0)) finish(given ?? (another === undefined ? only : 'default'));
   }
 
   private place(raw: RawObject, group: ObjectGroup, then: (placed: RawObject, namespace: string) => void): void {
@@ -177,9 +187,12 @@ export class Objects {
     const name = dig(fields, 'metadata', 'name');
     if (!applied && typeof name === 'string' && mayMakeObjects(kind, fields))
       this.customResources.push({ kind, name, ...(typeof namespace === 'string' && namespace && { namespace }) });
-    if (applied || !isCustomWorkload(fields)) return false;
+    const template = applied ? undefined : podTemplateOf(fields);
+    if (!template) return false;
     this.hasDraftWorkloads = true;
-    this.place(conform(kind, KINDS.deployments.wire, fields, source.line), group, (placed) => {
+    const spec = { replicas: isCustomWorkload(fields) ? dig(fields, 'spec', 'replicas') : undefined, template };
+    const asDeployment = { metadata: fields.metadata, spec };
+    this.place(conform(kind, KINDS.deployments.wire, asDeployment, source.line), group, (placed) => {
       const workload = KINDS.deployments.project(placed, this.ownerKeys);
       if (workload) this.customWorkloads.push({ ...workload, kind, source });
     });

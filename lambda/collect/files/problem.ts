@@ -13,6 +13,8 @@ export class FileProblem extends Error {
   constructor(
     message: string,
     readonly place?: TextPosition,
+    /** A JSON pointer to the field that is wrong, in the object that starts at that place. */
+    readonly field?: string,
   ) {
     super(message);
   }

@@ -1,7 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join, normalize, relative, sep } from 'node:path';
 import type { Readable } from 'node:stream';
+import picomatch from 'picomatch';
 import { describeFileError, InputError, STDIN } from '../../model';
 import { LIMITS, MB } from './limits';
 
@@ -18,6 +19,8 @@ interface FoundFiles {
   sources: InputFile[];
   /** Files in folders that are not named as YAML or JSON. */
   others: string[];
+  /** The files and folders that a glob left out. */
+  excluded: string[];
 }
 
 function about<Result>(path: string, work: Promise<Result>): Promise<Result> {
@@ -26,12 +29,32 @@ function about<Result>(path: string, work: Promise<Result>): Promise<Result> {
   });
 }
 
+/** A glob matches a path as it is printed or from a folder that was named. One without a slash matches a name at any depth. */
+function excluder(globs: readonly string[], roots: readonly string[]): (path: string) => boolean {
+  const matchers = globs.map((glob) => {
+    const pattern = glob.replace(/(?<=.)\/+$/, '');
+    if (pattern === '') throw new InputError('--exclude: the glob is empty');
+    const matches = picomatch(pattern, { dot: true, nonegate: true, windows: sep === '\\' });
+    return (path: string): boolean =>
+      pattern.includes('/')
+        ? [normalize(path), ...roots.map((root) => relative(root, path))].some((name) => matches(name))
+        : matches(basename(path));
+  });
+  return (path) => matchers.some((matches) => matches(path));
+}
+
 /** The files that these arguments name, in a fixed order. */
-export async function findSources(paths: readonly string[], stdin: Readable): Promise<FoundFiles> {
-  const result: FoundFiles = { sources: [], others: [] };
+export async function findSources(
+  paths: readonly string[],
+  stdin: Readable,
+  exclude: readonly string[] = [],
+): Promise<FoundFiles> {
+  const result: FoundFiles = { sources: [], others: [], excluded: [] };
+  const isExcluded = excluder(exclude, paths);
   const visited = new Set<string>();
 
   async function visit(path: string, found: boolean): Promise<void> {
+    if (isExcluded(path)) return void result.excluded.push(path);
     const named = !found || DATA_FILE.test(path);
     // A dangling link matters only if it is named as data.
     const status = named ? await about(path, stat(path)) : await stat(path).catch(() => undefined);

@@ -3,6 +3,7 @@ import { distance } from 'fastest-levenshtein';
 import { RESOURCES } from '../../inputs';
 import { cidrProblem, parseRange } from '../../model';
 import { dig, groupOf } from './kinds';
+import { FileProblem } from './problem';
 import { type Fields, isFields } from './text/document';
 
 const KINDS = new Map(Object.values(RESOURCES).map((resource) => [resource.kind, resource]));
@@ -70,12 +71,13 @@ export function kindProblem(kind: string, { apiVersion }: Fields): string | unde
 }
 
 /** A key of a Service that is nearly a real one. Any other may be of a newer Kubernetes, and so may a plural beside its singular. */
-export function serviceKeyProblem(service: Fields): string | undefined {
-  const problemsIn = (path: string, value: unknown, known: readonly string[]): string[] =>
+export function serviceKeyProblem(service: Fields, line: number): FileProblem | undefined {
+  const problemsIn = (path: string, value: unknown, known: readonly string[]): FileProblem[] =>
     Object.keys(isFields(value) ? value : {}).flatMap((key) => {
       const meant = meantBy(key, known);
       if (meant === undefined || (key === `${meant}s` && dig(value, meant) != null)) return [];
-      return `in this Service, ${path}.${key} is not known; did you mean "${meant}"?`;
+      const field = `/${path.replace(/[.[]/g, '/').replace(']', '')}/${key}`;
+      return new FileProblem(`in this Service, ${path}.${key} is not known; did you mean "${meant}"?`, { line }, field);
     });
   const ports = dig(service, 'spec', 'ports');
   return [

@@ -47,7 +47,7 @@ export type { NamedHost } from './host-names';
 export type { NetworkPolicy, PolicyPeer, PolicyPort, PolicyRule } from './network-policies';
 export type { Node } from './nodes';
 export type { ContainerPort, PodTemplate } from './pod-spec';
-export type { Pod } from './pods';
+export { NO_STATUS, type Pod } from './pods';
 export { actionAnnotation } from './alb-actions';
 export { type Gateway, GATEWAY_GROUP, type GatewayRoute, type Parent, type Refusal } from './gateway-api';
 export type { Ingress, IngressClass } from './ingresses';

@@ -16,6 +16,9 @@ import {
 } from './pod-spec';
 import { programsOf, programsSpec } from './programs';
 
+/** The phase of a Pod whose status a backup left out. An API server gives every Pod a phase. */
+export const NO_STATUS = 'Unrecorded';
+
 /** These workloads' templates tell their Pods' variables and arguments, so those are not decoded for each Pod. */
 const TEMPLATED = new Set(['ReplicaSet', 'ReplicationController', 'StatefulSet', 'DaemonSet', 'Job']);
 
@@ -103,7 +106,7 @@ export const pods = defineKind({
         ? undefined
         : reuse.programs(programsOf(spec && podSpec.detailsOf(spec))),
       node: textOf(spec?.nodeName),
-      phase: textOf(status?.phase) ?? 'Pending',
+      phase: textOf(status?.phase) ?? (status?.conditions?.length || status?.podIP ? 'Pending' : NO_STATUS),
       ips: ips.filter(Boolean).map((ip) => canonicalAddress(ip ?? '')),
       ready,
       readyChangedAt: timeOf(readiness?.lastTransitionTime),

@@ -13,7 +13,14 @@ import {
 } from '../summary/problem-wording';
 import type { Problem } from '../summary/problems';
 import type { Unchecked } from '../summary/unchecked-entry';
-import { andItsConsequences, effectsLeadOf, effectsOf, hiddenCauseOf, sourceOf } from '../summary/wording';
+import {
+  andItsConsequences,
+  effectsLeadOf,
+  effectsOf,
+  hiddenCauseOf,
+  renderedClause,
+  sourceOf,
+} from '../summary/wording';
 import { printableUpTo } from './fit';
 
 export type Paint = Record<Severity | 'strong' | 'faint' | 'command', (text: string) => string>;
@@ -90,8 +97,8 @@ export function bodyOf(problem: Problem, layout: Layout): string[] {
   ]);
   const [source, hiddenCause, example] = [sourceOf(problem.cause), hiddenCauseOf(problem), exampleNoteOf(problem)];
   return [
-    ...(source && problem.cluster.origin === 'manifests'
-      ? [`  ${painted(layout, 'faint', safe(source, layout))}`]
+    ...(source && (problem.cluster.origin === 'manifests' || problem.cause.renderedBy)
+      ? [`  ${painted(layout, 'faint', safe(source + renderedClause(problem.cause), layout))}`]
       : []),
     ...prose('  ', problem.cause.message, layout),
     ...(hiddenCause ? prose('  ', hiddenCause, layout) : []),

@@ -6,7 +6,7 @@ import { notesOf } from '../summary/notes';
 import { problemsByFinding } from '../summary/problem-summaries';
 import { uncheckedOf } from '../summary/unchecked';
 import { wasRead } from '../summary/verdict';
-import { suppressionOf } from '../summary/wording';
+import { renderedClause, suppressionOf } from '../summary/wording';
 import { jsonOf } from './json';
 
 const LEVELS: Record<Severity, Sarif.Result.level> = {
@@ -39,8 +39,9 @@ const physical = ({ file, line }: SourceLocation): Sarif.PhysicalLocation => ({
 });
 
 function resultOf(report: Report, cluster: ClusterReport, finding: Finding, problem?: ProblemSummary): Sarif.Result {
-  const { id, rule, severity, object, message, fix, source, state, causedBy, unverified, firstSeen } = finding;
-  const where = cluster.origin === 'live' ? ` in ${clusterLabel(cluster)}` : '';
+  const { id, rule, severity, object, message, fix, state, causedBy, unverified, firstSeen, renderedBy } = finding;
+  const source = finding.fieldSource ?? finding.source;
+  const where = cluster.origin === 'live' ? ` in ${clusterLabel(cluster)}` : renderedClause(finding);
   const advice = fix.length > 0 ? ` Fix: ${fix.map(({ text }) => text).join(' ')}` : '';
   const shared = problem && problem.clusters.length > 1 ? ` It is part of one problem: ${problem.title}.` : '';
   const fullyQualifiedName = `${cluster.id}/${object.kind}/${qualifiedName(object)}`;
@@ -66,6 +67,7 @@ function resultOf(report: Report, cluster: ClusterReport, finding: Finding, prob
       owner: finding.owner,
       manager: finding.manager,
       tier: cluster.tier,
+      renderedBy,
     },
   };
 }

@@ -49,14 +49,16 @@ function declaredBasis(
 
 /** Whether this audit would have raised the finding again, had the fault still been there. */
 export function recheckedBy(
-  { coverage, heldBack, focus }: ClusterAudit,
+  { coverage, heldBack, focus, uncheckedFiles = [] }: ClusterAudit,
   last: ClusterReport,
   rules: readonly DeclaredRule[],
 ): (finding: Finding) => boolean {
   if (!coverage) return () => false;
   const [ran, except, held] = [new Set(coverage.rules), new Set(coverage.except), new Set(heldBack)];
   const isCovered = coveredBy(coverage.inputs);
+  const unchecked = new Set<string | undefined>(uncheckedFiles.map(({ path }) => path));
   return (finding) => {
+    if ([finding.source?.file, ...(finding.renderedBy ?? [])].some((path) => unchecked.has(path))) return false;
     const rule = rules.find(({ id }) => id === finding.rule);
     if (!rule || !ran.has(rule.id) || held.has(finding.id) || !wasAskedFor(finding, focus)) return false;
     const basis = finding.restsOn ?? declaredBasis(finding, rule, last);

@@ -10,6 +10,7 @@ import { ofFiles, ofManifests } from './missing-from-files';
 import { clustersLabel, placeLabel } from './names';
 import { rulesOf, skipsForLackOf, skipTitle } from './skipped-rules';
 import type { Unchecked } from './unchecked-entry';
+import { ofUncheckedFiles } from './unchecked-files';
 import { wasRead } from './verdict';
 
 /** Whoever owns an unread cluster should find its name without opening the report. */
@@ -128,6 +129,7 @@ export function uncheckedOf({
     ...widestFirst(ofUnreadInputs(from('live').filter(({ status }) => status === 'partial'))),
     ...from('live').flatMap(ofRefusedInNamespace),
     ...ofAwaitedRights(from('live').filter((cluster) => !isOfNamespace(cluster))),
+    ...read.flatMap(ofUncheckedFiles),
     ...from('files').flatMap(ofFiles),
     ...from('manifests').flatMap(ofManifests),
     ...widestFirst(ofOtherSkips([...from('live'), ...from('files')])),

@@ -15,6 +15,7 @@ import { isActive, occurrencesOf, resolvedIn } from './occurrences';
 import { gatherProblems, gatherResolved, hasSpread, isWhollyResolved, type Problem } from './problems';
 import { recheckClause } from './recheck';
 import { rulesOf } from './skipped-rules';
+import { uncheckedFilesClause } from './unchecked-files';
 
 export interface Verdict {
   /** The worst problem above `low`; else `incomplete` if anything went unread; else `low` or `clear`. */
@@ -82,6 +83,7 @@ function unreadClauses({ gaps, dropped = [] }: Report, clusters: ClusterReport[]
     skips.length > whole && `${plural(skips.length - whole, 'rule')} ran in part`,
   ].filter(Boolean);
   const partly = byRule.join(', ') || `${plural(partial.length, 'cluster')} partly read`;
+  const files = clusters.flatMap(({ uncheckedFiles = [] }) => uncheckedFiles);
   const isMost = clusters.length > 1 && isMostlyUnread({ clusters });
   const howMany = isMost
     ? `${figure(unread.length)} of ${plural(clusters.length, 'cluster')}`
@@ -90,6 +92,7 @@ function unreadClauses({ gaps, dropped = [] }: Report, clusters: ClusterReport[]
     unread.length > 0 && `${howMany} not read`,
     gaps.length > 0 && `${plural(gaps.length, 'account or region', 'accounts or regions')} not listed`,
     dropped.length > 0 && `${plural(dropped.length, 'cluster')} no longer audited`,
+    files.length > 0 && uncheckedFilesClause(files),
     partial.length > 0 && partly,
     clusters.length === 0 && gaps.length === 0 && 'no cluster found',
   ].filter((clause) => clause !== false);

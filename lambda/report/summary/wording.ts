@@ -72,5 +72,9 @@ export function suppressionOf({ suppressed }: Finding): string {
   return terms ? `${reason} (${terms})` : reason;
 }
 
-export const sourceOf = ({ source }: Finding): string | undefined =>
+export const sourceOf = ({ source: start, fieldSource: source = start }: Finding): string | undefined =>
   source && (source.line === undefined ? source.file : `${source.file}:${source.line}`);
+
+/** To follow a file or an object: the charts or kustomizations whose output has the fault. */
+export const renderedClause = ({ renderedBy }: Finding): string =>
+  renderedBy ? `, as part of ${listOf(renderedBy)}` : '';

@@ -27,6 +27,7 @@ export const clusterIpOutOfRange = defineRule({
   needs: ['services'],
   uses: RANGE_INPUTS,
   addressesOf: ['services'],
+  onManifests: true,
   *check(cluster) {
     const range = serviceRangeOf(cluster);
     if (!range) {
@@ -59,6 +60,7 @@ export const clusterIpOutOfRange = defineRule({
     for (const service of stranded) {
       yield {
         object: service,
+        field: { path: '/spec/clusterIP' },
         message: says.outsideRange(strandedAddresses(range, service.clusterIps), range),
         evidence: { ClusterIPs: service.clusterIps, 'range in force': describeRange(range) },
         fix: strandedServiceSteps(cluster, range, service),

@@ -17,6 +17,7 @@ export const duplicateClusterIp = defineRule({
   needs: ['services'],
   confirm: ['services'],
   addressesOf: ['services'],
+  onManifests: true,
   *check(cluster) {
     for (const [address, holders] of servicesByClusterIp(cluster)) {
       if (holders.length < 2) continue;
@@ -33,6 +34,7 @@ export const duplicateClusterIp = defineRule({
         const others = listOf(rivals.map(qualifiedName), 3, rivalCount);
         yield {
           object: service,
+          field: { path: '/spec/clusterIP' },
           message: says.shared(address, others),
           related: rivals,
           evidence: { ClusterIP: address, 'also held by': shortList(rivals, qualifiedName, rivalCount) },

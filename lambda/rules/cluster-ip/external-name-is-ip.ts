@@ -20,6 +20,7 @@ export const externalNameIsIp = defineRule({
       if (service.type !== 'ExternalName' || !parseAddress(name)) continue;
       yield {
         object: service,
+        field: { path: '/spec/externalName' },
         message: says.isAddress(name),
         evidence: { externalName: name },
         fix: editSteps(about, service, {

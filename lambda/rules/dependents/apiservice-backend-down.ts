@@ -1,18 +1,45 @@
-import { ENDPOINT_APIS } from '../../analysis/endpoints/ports';
-import { backendProblem, type BackendProblem } from '../../analysis/services/backends';
+import type { Cluster } from '../../analysis/cluster';
+import { ENDPOINT_APIS, type EndpointApi } from '../../analysis/endpoints/ports';
+import { withRemark } from '../../analysis/manifests';
+import { backendField, backendProblem, type BackendProblem, weighBackend } from '../../analysis/services/backends';
 import { serviceRef } from '../../analysis/services/services';
 import { kubectlOn } from '../../fixes/kubectl';
 import { editSteps } from '../../fixes/managers';
 import { capitalized, qualifiedName } from '../../model';
-import { defineRule, variants } from '../rule';
+import { defineRule, type Fault, variants } from '../rule';
 
 const says = variants({
   backendBroken: (reason: string, problem: BackendProblem) =>
     `It is not available (${reason}). ${capitalized(problem.text)}. ${EFFECT}`,
+  wouldFail: (problem: BackendProblem) => `It would not be available: ${problem.text}. ${EFFECT}`,
   notAnswering: (reason: string) => `It is not available (${reason}). ${EFFECT}`,
 });
 
 const EFFECT = 'Its API fails, and namespaces cannot finish being deleted.';
+
+/** Manifests have no status, so only the Service that an APIService names can show a fault. */
+function* inManifests(
+  cluster: Cluster<'apiServices' | 'services' | 'controlPlanePods' | EndpointApi>,
+): Iterable<Fault> {
+  for (const object of cluster.apiServices) {
+    const { backend } = object;
+    const problem = backendProblem(cluster, backend);
+    if (!problem) continue;
+    const lack = weighBackend(cluster, backend, problem);
+    yield {
+      object,
+      field: backendField(backend, problem),
+      severity: lack?.severity,
+      message: withRemark(says.wouldFail(problem), lack),
+      related: [serviceRef(backend)],
+      evidence: { Service: qualifiedName(backend) },
+      fix: editSteps(cluster.about, object, {
+        text: 'Name a Service and a port that exist.',
+        change: 'correct spec.service',
+      }),
+    };
+  }
+}
 
 export const apiserviceBackendDown = defineRule({
   id: 'apiservice-backend-down',
@@ -22,8 +49,13 @@ export const apiserviceBackendDown = defineRule({
   needs: ['apiServices'],
   consults: ['services', ...ENDPOINT_APIS, 'controlPlanePods'],
   quietWhileAsleep: true,
+  onManifests: true,
   *check(cluster) {
     const { about } = cluster;
+    if (about.origin === 'manifests') {
+      yield* inManifests(cluster);
+      return;
+    }
     for (const apiService of cluster.apiServices) {
       const { available, backend } = apiService;
       if (available?.holds) continue;

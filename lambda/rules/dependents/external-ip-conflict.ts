@@ -39,6 +39,7 @@ function claimOnClusterIp(cluster: Cluster<'services'>, service: Service): Fault
     if (!owner) continue;
     return {
       object: service,
+      field: { path: '/spec/externalIPs', holding: address },
       severity: 'critical',
       message: says.clusterIp(address, owner),
       signature: ['ClusterIP', qualifiedName(owner)],
@@ -59,6 +60,7 @@ export const externalIpConflict = defineRule({
   needs: ['services'],
   uses: ['nodes', ...PROXY_SETTING_INPUTS],
   confirm: ['services'],
+  onManifests: true,
   *check(cluster) {
     const { about, services, nodes } = cluster;
     const exposed = services.filter(
@@ -101,6 +103,7 @@ export const externalIpConflict = defineRule({
         const others = rivals.slice(0, 12).filter((other) => other !== service);
         yield {
           object: service,
+          field: { path: '/spec/externalIPs' },
           message: says.contested(contested, others),
           signature: others.map(qualifiedName).sort(),
           related: others,

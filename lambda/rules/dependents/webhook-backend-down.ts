@@ -1,7 +1,8 @@
 import type { Cluster } from '../../analysis/cluster';
 import { outageOf } from '../../analysis/endpoints/outage';
 import { ENDPOINT_APIS } from '../../analysis/endpoints/ports';
-import { backendProblem, type BackendProblem } from '../../analysis/services/backends';
+import { withRemark } from '../../analysis/manifests';
+import { backendField, backendProblem, type BackendProblem, weighBackend } from '../../analysis/services/backends';
 import { WEBHOOK_INPUTS } from '../../analysis/services/routes';
 import { serviceRef } from '../../analysis/services/services';
 import { describeWebhook, isCrd, isNeverCalled } from '../../analysis/services/webhooks';
@@ -44,6 +45,7 @@ export const webhookBackendDown = defineRule({
   consults: [...WORKLOAD_INPUTS, 'pods', 'namespaces'],
   confirm: ['services', 'pods', 'deployments', ...ENDPOINT_APIS],
   quietWhileAsleep: true,
+  onManifests: true,
   *check(cluster) {
     const { about } = cluster;
     for (const owner of WEBHOOK_INPUTS.flatMap((input) => cluster[input])) {
@@ -55,18 +57,20 @@ export const webhookBackendDown = defineRule({
         const [worst] = failing.sort((a, b) => compareSeverity(a.severity, b.severity));
         if (!worst) {
           const namespace = webhooks[0]?.backend.namespace;
-          if (!ENDPOINT_APIS.some((api) => about.saw(api, namespace)))
+          if (about.origin !== 'manifests' && !ENDPOINT_APIS.some((api) => about.saw(api, namespace)))
             yield { lacks: ENDPOINT_APIS, to: 'see whether the backends have endpoints', namespace };
           continue;
         }
         const { webhook, problem, severity } = worst;
         const outage =
           problem.service && problem.kind === 'noEndpoint' ? outageOf(cluster, problem.service) : undefined;
+        const lack = weighBackend(cluster, webhook.backend, problem);
         yield {
           object: owner,
+          field: backendField(webhook.backend, problem),
           part: target,
-          severity,
-          message: says[problem.kind](owner, webhook, problem, severity),
+          severity: lack && compareSeverity(lack.severity, severity) > 0 ? lack.severity : severity,
+          message: withRemark(says[problem.kind](owner, webhook, problem, severity), lack),
           related: [serviceRef(webhook.backend)],
           evidence: { Service: target, webhooks: failing.map((each) => each.webhook.name) },
           fix: webhookBackendSteps(about, owner, webhook, problem),

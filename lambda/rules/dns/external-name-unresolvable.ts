@@ -1,4 +1,5 @@
 import type { Cluster } from '../../analysis/cluster';
+import { type WeighedLack, withRemark } from '../../analysis/manifests';
 import {
   clusterDomainOf,
   DNS_INPUTS,
@@ -9,7 +10,13 @@ import {
   statefulSetOf,
 } from '../../analysis/path/dns';
 import { lookupsThrough } from '../../analysis/path/dns-clients';
-import { isBuiltIn, meantService, meshMaySupplyNames, unreadNamespaceOf } from '../../analysis/path/dns-near-miss';
+import {
+  isBuiltIn,
+  meantService,
+  meshMaySupplyNames,
+  unreadNamespaceOf,
+  weighDeadName,
+} from '../../analysis/path/dns-near-miss';
 import { ROUTE_INPUTS, routesTo } from '../../analysis/services/routes';
 import { lastEditOf } from '../../analysis/times';
 import { WORKLOAD_INPUTS } from '../../analysis/workloads/workloads';
@@ -34,10 +41,12 @@ interface Diagnosis extends Pick<Fault, 'causes' | 'namespaces'> {
   /** The name that it was surely meant to give. */
   right?: string;
   isShort?: boolean;
-  /** A Service of nearly that name exists. */
+  /** The name is wrong whatever else the cluster holds. */
   isNear?: boolean;
   /** A server outside may know the name. */
   mayResolve?: boolean;
+  /** Among manifests, the weight of a Service that they lack. */
+  lack?: WeighedLack;
 }
 
 /** The whole name of what a Pod beside the Service would find under this short name. */
@@ -75,7 +84,7 @@ function diagnose(
     message:
       why === 'other-domain' ? says.otherDomain(target, clusterDomainOf(cluster) ?? '') : says.noSuchName(target, name),
     right: meant?.slip === 'domain' || meant?.slip === 'spelling' ? name : undefined,
-    isNear: meant !== undefined,
+    lack: isPodAmiss ? undefined : weighDeadName(cluster, wanted, meant),
     namespaces: [alias.namespace, wanted.namespace],
     causes: set && [{ rule: 'statefulset-service-name', object: set }],
   };
@@ -107,18 +116,22 @@ export const externalNameUnresolvable = defineRule({
       const unread = unreadNamespaceOf(cluster, answer);
       if (unread) yield { lacks: ['services'], to: `look names up in ${unread}`, namespace: unread };
       if (!diagnosis) continue;
-      const { message, right, isShort, isNear, mayResolve, causes, namespaces } = diagnosis;
+      const { message, right, isShort, isNear, mayResolve, lack, causes, namespaces } = diagnosis;
       // An ingress controller reads the field, and looks it up with its own search path.
       const isOnlyRoutedTo =
         isShort && routesTo(cluster, alias).length > 0 && lookupsThrough(cluster, alias).length === 0;
       const isDraft = about.origin === 'manifests';
-      const isHarmless = [isOnlyRoutedTo, mayResolve, meshMaySupplyNames(cluster, alias), isDraft && !isNear].includes(
-        true,
-      );
+      const isHarmless = [
+        isOnlyRoutedTo,
+        mayResolve,
+        meshMaySupplyNames(cluster, alias),
+        isDraft && !isNear && !lack,
+      ].includes(true);
       yield {
         object: alias,
-        severity: isHarmless ? 'low' : isDraft && !isShort ? 'high' : 'medium',
-        message,
+        field: { path: '/spec/externalName' },
+        severity: isHarmless ? 'low' : (lack?.severity ?? (isDraft && !isShort ? 'high' : 'medium')),
+        message: withRemark(message, lack),
         signature: [message.variant, target],
         evidence: {
           externalName: target,

@@ -42,6 +42,7 @@ export const hostNetworkDns = defineRule({
       const failing = failingPodsOf(cluster, client);
       yield {
         object,
+        field: { path: object.kind === 'Pod' ? '/spec/hostNetwork' : '/spec/template/spec/hostNetwork' },
         identity: object.kind === 'Pod' ? `${object.namespace} ${maker}` : undefined,
         severity: failing.length === 0 && lookups.every(namesApiServer) ? 'low' : 'medium',
         message: says.usesNodesResolver(lookups.map(({ host }) => host)),

@@ -1,4 +1,5 @@
 import type { Cluster } from '../../analysis/cluster';
+import type { WeighedLack } from '../../analysis/manifests';
 import {
   clusterDomainOf,
   DNS_INPUTS,
@@ -23,6 +24,7 @@ import {
   meantService,
   meshMaySupplyNames,
   unreadNamespaceOf,
+  weighDeadName,
 } from '../../analysis/path/dns-near-miss';
 import { DEFAULT_DOMAIN } from '../../analysis/path/dns-settings';
 import { earliest, latest } from '../../analysis/times';
@@ -51,6 +53,8 @@ interface DeadName {
   isOtherDomain: boolean;
   meant?: MeantService;
   failing: Pod[];
+  /** Set among manifests. */
+  lack?: WeighedLack;
 }
 
 /** The Service that a lookup asks for in vain, with the two signs that it matters. */
@@ -68,15 +72,15 @@ function deadNameIn(cluster: Cluster<Inputs>, { client, host, places, answer }: 
   if (needsBothSigns && !isNear) return undefined;
   const failing = failingPodsOf(cluster, client);
   if (needsBothSigns && failing.length === 0) return undefined;
-  return { wanted, isOtherDomain: why === 'other-domain' || meant?.slip === 'domain', meant, failing };
+  const lack = weighDeadName(cluster, wanted, meant);
+  return { wanted, isOtherDomain: why === 'other-domain' || meant?.slip === 'domain', meant, failing, lack };
 }
 
 function severityOf(cluster: Cluster<Inputs>, { object, template }: Client, dead: DeadName): Severity {
   const isPerPod = dead.wanted.hostname !== undefined && !dead.isOtherDomain;
   if (isPerPod || meshMaySupplyNames(cluster, { namespace: object.namespace, labels: template.labels })) return 'low';
   if (dead.failing.length > 0) return 'high';
-  if (!dead.meant) return 'low';
-  return cluster.about.origin === 'manifests' ? 'high' : 'medium';
+  return dead.lack?.severity ?? (dead.meant ? 'medium' : 'low');
 }
 
 function faultOf(cluster: Cluster<Inputs>, lookup: Lookup, dead: DeadName): Fault {
@@ -85,6 +89,7 @@ function faultOf(cluster: Cluster<Inputs>, lookup: Lookup, dead: DeadName): Faul
   const { namespace } = client.object;
   const signs = [
     meant && !isOtherDomain ? ` There is one named ${qualifiedName(meant.service)}.` : '',
+    dead.lack?.excuse ? ` ${dead.lack.excuse}` : '',
     failing.length > 0 ? ' Its Pods are not ready.' : '',
   ].join('');
   const right = meant && [wanted.hostname ?? [], fullNameOf(cluster, meant.service)].flat().join('.');
@@ -93,6 +98,7 @@ function faultOf(cluster: Cluster<Inputs>, lookup: Lookup, dead: DeadName): Faul
   return {
     object: client.object,
     part: host,
+    field: { path: '/spec', holding: host },
     identity: client.object.kind === 'Pod' ? `${namespace} ${client.maker} ${host}` : undefined,
     severity: severityOf(cluster, client, dead),
     message: isOtherDomain

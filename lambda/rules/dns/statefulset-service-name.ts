@@ -87,6 +87,7 @@ export const statefulsetServiceName = defineRule({
       const hasPeers = serviceName !== '' && set.wanted > 1;
       yield {
         object: set,
+        field: { path: '/spec/serviceName' },
         severity: lookup || hasPeers ? 'medium' : 'low',
         message,
         signature: [serviceName],

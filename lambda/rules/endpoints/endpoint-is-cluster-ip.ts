@@ -19,6 +19,7 @@ export const endpointIsClusterIp = defineRule({
   judges: ENDPOINT_APIS,
   confirm: ENDPOINT_APIS,
   addressesOf: ['services'],
+  onManifests: true,
   *check(cluster) {
     for (const service of cluster.services.filter(isProxiedSelectorless)) {
       const addresses = handWrittenGroupsOf(cluster, service).flatMap(({ group }) =>

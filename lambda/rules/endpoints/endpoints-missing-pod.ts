@@ -43,6 +43,7 @@ export const endpointsMissingPod = defineRule({
   confirm: ['pods', 'nodes', ...ENDPOINT_APIS],
   awaitsController: true,
   addressesOf: ['pods'],
+  readsPodStatus: true,
   *check(cluster) {
     for (const { service, missing } of driftedServices(cluster)) {
       const { items, since, witnesses } = missing;

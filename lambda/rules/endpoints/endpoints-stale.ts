@@ -62,6 +62,7 @@ export const endpointsStale = defineRule({
   confirm: ['pods', 'nodes', ...ENDPOINT_APIS],
   awaitsController: true,
   addressesOf: ['pods'],
+  readsPodStatus: true,
   *check(cluster) {
     for (const { service, stale } of driftedServices(cluster)) {
       const { items, since, witnesses } = stale;

@@ -95,6 +95,7 @@ export const endpointsUnusable = defineRule({
   consults: ROUTE_INPUTS,
   needsEdition: 2,
   confirm: ['nodes', ...ENDPOINT_APIS],
+  onManifests: true,
   *check(cluster) {
     for (const { service, deadPorts } of servicesWithDeadPorts(cluster)) {
       if (PROXY_NAME_LABEL in service.labels) continue;

@@ -30,6 +30,7 @@ export const localPolicyGap = defineRule({
   uses: ENDPOINT_APIS,
   consults: ['nodes', ...WORKLOAD_INPUTS],
   confirm: ['pods', 'endpointSlices'],
+  readsPodStatus: true,
   *check(cluster) {
     for (const service of cluster.services) {
       const gap = (hasSelector(service) || isSelectorless(service)) && localGapOf(cluster, service);

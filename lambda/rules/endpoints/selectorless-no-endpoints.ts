@@ -1,6 +1,8 @@
-import { groupsIn, hasEndpoints } from '../../analysis/endpoints/listed-endpoints';
+import type { Cluster } from '../../analysis/cluster';
+import { groupsIn, hasEndpoints, objectsIn } from '../../analysis/endpoints/listed-endpoints';
 import { outageOf } from '../../analysis/endpoints/outage';
-import { ENDPOINT_APIS } from '../../analysis/endpoints/ports';
+import { ENDPOINT_APIS, type EndpointApi } from '../../analysis/endpoints/ports';
+import { type WeighedLack, weighLack, withRemark } from '../../analysis/manifests';
 import { isSharedByMesh } from '../../analysis/network/mesh';
 import { ROUTE_INPUTS, routesTo } from '../../analysis/services/routes';
 import { isKubernetesService, isMonitoringStub, isSelectorless } from '../../analysis/services/services';
@@ -9,18 +11,32 @@ import { type IntendedPods, intendedPodsOf } from '../../analysis/workloads/inte
 import { namesOf } from '../../analysis/workloads/pods';
 import { WORKLOAD_INPUTS } from '../../analysis/workloads/workloads';
 import { noSelectorSteps } from '../../fixes/no-selector';
-import type { ObjectRef } from '../../model';
+import type { Service } from '../../inputs';
+import { memoize, type ObjectRef } from '../../model';
 import { defineRule, variants } from '../rule';
 
 const says = variants({
   owned: ({ kind, name }: ObjectRef) => `${NO_SELECTOR} ${kind} ${name} owns it, and may fill it when it needs to.`,
   forgottenSelector: ({ pods, why }: IntendedPods) =>
-    `${NO_SELECTOR} Pod ${pods[0]?.name ?? ''} looks meant for it: ${why}.`,
+    `${NO_SELECTOR} ${pods[0]?.kind ?? ''} ${pods[0]?.name ?? ''} looks meant for it: ${why}.`,
   empty: () => NO_SELECTOR,
 });
 
 const NO_SELECTOR =
   'It has no selector, so Kubernetes never adds Pods to it, however often they are recreated, and nothing else has given it an endpoint.';
+
+/** Applications such as Patroni write their own endpoints, and their charts often bring an empty object for that. */
+function weighLackOfEndpoints(cluster: Cluster<EndpointApi>, service: Service, intended?: IntendedPods): WeighedLack {
+  const isPrepared = ENDPOINT_APIS.some((api) => objectsIn(cluster, service, api).length > 0);
+  const { namespace } = service;
+  const hasOthers = !isPrepared && (intended?.areNamesakes === true || namespacesWithEndpoints(cluster).has(namespace));
+  return weighLack(cluster.about, { namespace, hasOthers, hasNearMiss: false }, 'its endpoints');
+}
+
+const namespacesWithEndpoints = memoize(
+  ({ endpoints, endpointSlices }: Cluster<EndpointApi>) =>
+    new Set([...endpoints, ...endpointSlices].map(({ namespace }) => namespace)),
+);
 
 export const selectorlessNoEndpoints = defineRule({
   id: 'selectorless-no-endpoints',
@@ -32,6 +48,7 @@ export const selectorlessNoEndpoints = defineRule({
   judges: ENDPOINT_APIS,
   consults: ['pods', 'nodes', ...WORKLOAD_INPUTS, ...ROUTE_INPUTS],
   confirm: ENDPOINT_APIS,
+  onManifests: true,
   *check(cluster) {
     const { about } = cluster;
     for (const service of cluster.services) {
@@ -41,7 +58,8 @@ export const selectorlessNoEndpoints = defineRule({
       if (isAutoModeDnsStub(cluster, service)) continue;
       const intended = service.owner || isKubernetesService(service) ? undefined : intendedPodsOf(cluster, service);
       // Either kind may have been written by hand. Pods of its name and port make up for one that was not read.
-      const unseen = ENDPOINT_APIS.filter((api) => !about.saw(api, service.namespace));
+      const isManifests = about.origin === 'manifests';
+      const unseen = isManifests ? [] : ENDPOINT_APIS.filter((api) => !about.saw(api, service.namespace));
       if (unseen.length > (intended?.areNamesakes ? 1 : 0)) {
         yield {
           lacks: unseen,
@@ -50,10 +68,17 @@ export const selectorlessNoEndpoints = defineRule({
         };
         continue;
       }
+      const lack = isManifests ? weighLackOfEndpoints(cluster, service, intended) : undefined;
+      const message = service.owner
+        ? says.owned(service.owner)
+        : intended
+          ? says.forgottenSelector(intended)
+          : says.empty();
       yield {
         object: service,
-        severity: service.owner ? 'low' : undefined,
-        message: service.owner ? says.owned(service.owner) : intended ? says.forgottenSelector(intended) : says.empty(),
+        field: { path: '/spec' },
+        severity: service.owner ? 'low' : lack?.severity,
+        message: withRemark(message, lack),
         related: intended && intended.pods,
         evidence: { 'Pods that look meant for it': intended && namesOf(intended.pods.slice(0, 5)) },
         fix: noSelectorSteps(about, service, intended),

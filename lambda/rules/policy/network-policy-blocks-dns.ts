@@ -80,6 +80,7 @@ export const networkPolicyBlocksDns = defineRule({
         const enforcement = enforcementOf(cluster, namespace);
         yield {
           object: policy,
+          field: { path: isMeantForDns ? `/spec/egress/${rule}` : '/spec/egress' },
           severity: SEVERITY_OF_REFUSAL[enforcement.state],
           message: { ...message, text: message.text + caveatOf(enforcement) },
           signature: [message.variant, refusal.reason],

@@ -22,7 +22,7 @@ import {
   routesOf,
   WEBHOOK_INPUTS,
 } from '../../analysis/services/routes';
-import { hasSelector, type SelectorService } from '../../analysis/services/services';
+import { hasSelector, type SelectorService, targetPortField } from '../../analysis/services/services';
 import { lastEditOf, latest } from '../../analysis/times';
 import { WORKLOAD_INPUTS } from '../../analysis/workloads/workloads';
 import { admitCallerSteps, correctPeerSteps, openTargetPortSteps } from '../../fixes/policies';
@@ -135,6 +135,7 @@ export const networkPolicyBlocksService = defineRule({
         const policies = someOf(closed);
         yield {
           object: service,
+          field: targetPortField(service, closed.port),
           part: `${closed.port.port}/${closed.port.protocol}`,
           severity: SEVERITY_OF_REFUSAL[enforcement.state],
           message: { ...sign.message, text: sign.message.text + caveatOf(enforcement) },

@@ -19,7 +19,7 @@ const says = variants({
 });
 
 type Input = 'networkPolicies' | 'services' | PeerInput;
-type Story = Pick<Fault, 'severity' | 'message' | 'signature' | 'evidence' | 'fix' | 'related'>;
+type Story = Pick<Fault, 'field' | 'severity' | 'message' | 'signature' | 'evidence' | 'fix' | 'related'>;
 
 const reviewSteps = ({ about }: Cluster, policy: NetworkPolicy): FixStep[] => [
   {
@@ -70,6 +70,7 @@ function emptyPeers(cluster: Cluster<Input>, policy: NetworkPolicy): Story | und
   );
   const peers = unique(empty.map(({ peer }) => describePeer(policy.namespace, peer)));
   return {
+    field: empty[0] && { path: empty[0].pointer },
     message: says.emptyPeers(peers, empty.find(({ miss }) => miss)?.miss),
     signature: peers,
     evidence: { peers: empty.map(({ pointer }) => fieldOf(pointer)) },
@@ -94,7 +95,14 @@ export const networkPolicySelectsNothing = defineRule({
       // A policy for a whole namespace is often there before its first Pod.
       if (policy.deletedAt !== undefined || (!selectsSome && formatSelector(policy.podSelector) === '')) continue;
       const story = selectsSome ? emptyPeers(cluster, policy) : emptyPolicy(cluster, policy);
-      if (story) yield { object: policy, ...story, since: policy.createdAt, unless: WORKLOAD_INPUTS };
+      if (story)
+        yield {
+          object: policy,
+          field: { path: '/spec/podSelector' },
+          ...story,
+          since: policy.createdAt,
+          unless: WORKLOAD_INPUTS,
+        };
     }
   },
 });

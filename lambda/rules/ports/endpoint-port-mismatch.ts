@@ -26,6 +26,7 @@ export const endpointPortMismatch = defineRule({
   judges: ENDPOINT_APIS,
   consults: ['nodes', 'pods'],
   confirm: ENDPOINT_APIS,
+  onManifests: true,
   *check(cluster) {
     for (const { service, deadPorts } of servicesWithDeadPorts(cluster)) {
       const dead = deadPorts.filter(isAboutPorts);
@@ -39,6 +40,7 @@ export const endpointPortMismatch = defineRule({
       const variant = dead.every(({ deadEnd }) => deadEnd === 'port-without-number') ? 'numberLacking' : 'portLacking';
       yield {
         object: service,
+        field: { path: `/spec/ports/${service.ports.indexOf(first.port)}` },
         severity: isOperated(cluster, service) ? 'low' : undefined,
         message: says[variant](ports, have, effect),
         signature: [variant, ...ports.map(describePortName), ...have.toSorted()],

@@ -3,7 +3,13 @@ import { ENDPOINT_APIS, type EndpointApi } from '../../analysis/endpoints/ports'
 import { type UndeclaredArrival, undeclaredArrivalOf } from '../../analysis/path/delivery';
 import { doubtAboutPort, isForMetrics, type PortDoubt } from '../../analysis/path/target-port';
 import { describeDoubt } from '../../analysis/path/target-port-words';
-import { describePort, hasSelector, isMonitoringStub, isProxiedSelectorless } from '../../analysis/services/services';
+import {
+  describePort,
+  hasSelector,
+  isMonitoringStub,
+  isProxiedSelectorless,
+  targetPortField,
+} from '../../analysis/services/services';
 import { lastEditOf } from '../../analysis/times';
 import { WORKLOAD_INPUTS } from '../../analysis/workloads/workloads';
 import { doubtfulPortSteps } from '../../fixes/target-ports';
@@ -84,6 +90,7 @@ export const targetPortMismatch = defineRule({
       if (!worst) continue;
       yield {
         object: service,
+        field: targetPortField(service, worst.port),
         severity: isMonitoringStub(service) ? 'low' : severityOf(worst),
         message: VARIANTS[worst.kind](cluster.about, doubts),
         signature: doubts.flatMap(({ kind, port }) => [kind, port.targetPort]),

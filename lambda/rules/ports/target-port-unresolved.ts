@@ -3,10 +3,16 @@ import { groupsIn } from '../../analysis/endpoints/listed-endpoints';
 import { declaredPort, ENDPOINT_APIS, type EndpointApi, resolvePort } from '../../analysis/endpoints/ports';
 import { isCarriedWithoutLivePods, requestsTo } from '../../analysis/path/carried-traffic';
 import { DEPENDENT_INPUTS, hasDependents } from '../../analysis/services/routes';
-import { describePort, hasSelector, isMonitoringStub, type SelectorService } from '../../analysis/services/services';
+import {
+  describePort,
+  hasSelector,
+  isMonitoringStub,
+  type SelectorService,
+  targetPortField,
+} from '../../analysis/services/services';
 import { earliest, lastEditOf, latest } from '../../analysis/times';
 import { isJob, lingeringPodsOf, someNamesOf } from '../../analysis/workloads/pods';
-import { candidatesIn, WORKLOAD_INPUTS } from '../../analysis/workloads/workloads';
+import { candidatesIn, withKnownPorts, WORKLOAD_INPUTS } from '../../analysis/workloads/workloads';
 import { targetPortSteps } from '../../fixes/target-ports';
 import type { Pod, ServicePort } from '../../inputs';
 import { groupByEach, listOf, perLongList, unique } from '../../model';
@@ -100,7 +106,7 @@ export const targetPortUnresolved = defineRule({
   onManifests: true,
   *check(cluster) {
     for (const service of cluster.services.filter(hasSelector)) {
-      const selected = candidatesIn(cluster, service.namespace).select(service.selector);
+      const selected = withKnownPorts(cluster, candidatesIn(cluster, service.namespace).select(service.selector));
       const pods = meantToServe(selected.length > 0 ? selected : lingeringPodsOf(cluster, service), service.ports);
       const broken = service.ports
         .filter(({ targetPort }) => typeof targetPort === 'string')
@@ -127,6 +133,7 @@ export const targetPortUnresolved = defineRule({
       const isSpare = service.headless && broken.length < service.ports.length && !hasDependents(cluster, service);
       yield {
         object: service,
+        field: targetPortField(service, worst.port),
         severity: isSpare || isMonitoringStub(service) ? 'low' : worst.isTotal ? undefined : 'medium',
         message: {
           variant: causeOf(worst),

@@ -69,6 +69,7 @@ export const kubeProxyMissing = defineRule({
   uses: ['daemonSets'],
   needsEdition: 2,
   confirm: ['pods', 'nodes'],
+  readsPodStatus: true,
   *check(cluster) {
     const [daemonSet] = kubeProxyDaemonSets(cluster);
     const [proxyPod] = kubeProxyPods(cluster);

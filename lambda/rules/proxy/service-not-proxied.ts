@@ -33,6 +33,7 @@ export const serviceNotProxied = defineRule({
         : 'Nothing, if that proxy runs here. Otherwise remove the label.';
       yield {
         object: service,
+        field: { path: `/metadata/labels/${label.replaceAll('/', '~1')}` },
         severity: isDead ? undefined : 'low',
         message: isMistake ? says[isDead ? 'labelledHeadless' : 'olderProxies']() : says.otherProxy(value),
         signature: [label, value],

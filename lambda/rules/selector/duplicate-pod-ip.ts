@@ -60,6 +60,7 @@ export const duplicatePodIp = defineRule({
   consults: ['nodes'],
   confirm: ['pods'],
   addressesOf: ['pods'],
+  readsPodStatus: true,
   *check(cluster) {
     const reported = new Set<string>();
     for (const [address, holders] of podsByAddress(cluster)) {

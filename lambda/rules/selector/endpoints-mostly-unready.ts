@@ -32,6 +32,7 @@ export const endpointsMostlyUnready = defineRule({
   consults: [...WORKLOAD_INPUTS, ...ENDPOINT_APIS],
   confirm: ['pods'],
   quietWhileAsleep: true,
+  readsPodStatus: true,
   *check(cluster) {
     const firstServiceOf = new Map<Pod, SelectorService>();
     for (const service of cluster.services.filter(hasSelector)) {

@@ -27,6 +27,7 @@ export const ipFamilyMismatch = defineRule({
   consults: ENDPOINT_APIS,
   confirm: ['pods'],
   addressesOf: ['pods'],
+  readsPodStatus: true,
   *check(cluster) {
     for (const service of cluster.services.filter(hasSelector)) {
       const live = livePodsOf(cluster, service);

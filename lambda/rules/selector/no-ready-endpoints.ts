@@ -72,6 +72,7 @@ export const noReadyEndpoints = defineRule({
   consults: [...WORKLOAD_INPUTS, 'endpoints'],
   confirm: ['pods', 'deployments'],
   quietWhileAsleep: true,
+  readsPodStatus: true,
   *check(cluster) {
     const firstServiceOf = new Map<Pod, SelectorService>();
     const outages = cluster.services.filter(hasSelector).flatMap((service) => {

@@ -25,9 +25,6 @@ const says = variants({
   nothingAlike: (about: About, empty: EmptySelector) => describe(about, empty),
 });
 
-/** What a chart deploys need not be all that runs, since an operator may make the Pods. */
-const isUnproven = ({ origin }: About, { miss }: EmptySelector): boolean => origin === 'manifests' && !miss;
-
 function describe(about: About, empty: EmptySelector, cause?: string): string {
   const { service, route, mayBeRemote, isDraining, isCarried } = empty;
   const effect = isDraining
@@ -40,16 +37,17 @@ function describe(about: About, empty: EmptySelector, cause?: string): string {
     cause,
     route && `${route.kind} ${route.name} sends traffic to it.`,
     service.type === 'LoadBalancer' && !isDraining && !isCarried && 'Its load balancer has nowhere to send traffic.',
-    isUnproven(about, empty) && 'That is fine if an operator, or another release, makes its Pods.',
+    empty.lack?.excuse,
     mayBeRemote && 'Its namespace is in a mesh, so its Pods may be in another cluster.',
   ];
   return sentences.filter(Boolean).join(' ');
 }
 
-function severityOf(about: About, empty: EmptySelector): Severity {
+function severityOf(empty: EmptySelector): Severity {
   if (empty.mayBeRemote) return 'low';
+  if (empty.lack) return empty.lack.severity;
   const isNeeded = Boolean(empty.miss ?? empty.workload ?? empty.route) || empty.service.type === 'LoadBalancer';
-  return isNeeded && !isUnproven(about, empty) ? 'high' : 'medium';
+  return isNeeded ? 'high' : 'medium';
 }
 
 export const selectorMatchesNoPods = defineRule({
@@ -76,7 +74,10 @@ export const selectorMatchesNoPods = defineRule({
       const { miss, workload, hasTypo } = empty;
       yield {
         object: service,
-        severity: severityOf(about, empty),
+        field: {
+          path: ['/spec/selector', ...(miss && 'key' in miss ? [miss.key.replaceAll('/', '~1')] : [])].join('/'),
+        },
+        severity: severityOf(empty),
         message: miss
           ? says.nearMiss(about, empty, miss)
           : workload

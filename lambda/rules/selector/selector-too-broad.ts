@@ -5,7 +5,7 @@ import { formatLabels } from '../../analysis/workloads/labels';
 import { isJob, makerOf, someNamesOf } from '../../analysis/workloads/pods';
 import { type MixedReleases, mixedReleasesOf } from '../../analysis/workloads/releases';
 import { splitByPort, withCronJobs } from '../../analysis/workloads/stray-pods';
-import { candidatesIn, WORKLOAD_INPUTS } from '../../analysis/workloads/workloads';
+import { candidatesIn, withKnownPorts, WORKLOAD_INPUTS } from '../../analysis/workloads/workloads';
 import { addLabelSteps, narrowSelectorSteps } from '../../fixes/broad-selectors';
 import type { Pod, ServicePort } from '../../inputs';
 import { listOf, perLongList, unique } from '../../model';
@@ -30,6 +30,7 @@ function releaseFault(about: About, service: SelectorService, mixed: MixedReleas
   const { key, own, ownPods, otherPods } = mixed;
   return {
     object: service,
+    field: { path: '/spec/selector' },
     message: says.otherRelease(mixed),
     signature: [key, mixed.other],
     related: otherPods,
@@ -56,7 +57,10 @@ export const selectorTooBroad = defineRule({
         yield releaseFault(cluster.about, service, mixed);
         continue;
       }
-      const pods = cluster.about.origin === 'manifests' ? present : withCronJobs(present, cluster, service);
+      const pods =
+        cluster.about.origin === 'manifests'
+          ? withKnownPorts(cluster, present)
+          : withCronJobs(present, cluster, service);
       const numbered = pods.length > 1 ? service.ports.filter(({ targetPort }) => typeof targetPort === 'number') : [];
       const found = numbered
         .map((port) => ({ port, ...splitByPort(pods, service, port) }))
@@ -65,7 +69,11 @@ export const selectorTooBroad = defineRule({
       const { port, serving, strays } = found;
       yield {
         object: service,
-        severity: pods === present || strays.some(({ kind }) => kind !== 'CronJob') ? undefined : 'low',
+        field: { path: '/spec/selector' },
+        severity:
+          cluster.about.origin === 'manifests' || pods === present || strays.some(({ kind }) => kind !== 'CronJob')
+            ? undefined
+            : 'low',
         message: says.strayPods(service, port, serving, strays),
         signature: makersOf(strays).toSorted(),
         related: strays,

@@ -40,6 +40,7 @@ export const unreadyPodsPublished = defineRule({
   consults: [...WORKLOAD_INPUTS, ...ENDPOINT_APIS],
   needsEdition: 2,
   confirm: ['pods'],
+  readsPodStatus: true,
   *check(cluster) {
     for (const service of cluster.services.filter(hasSelector)) {
       if (!service.publishNotReady || service.headless) continue;

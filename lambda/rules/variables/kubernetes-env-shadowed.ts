@@ -1,6 +1,8 @@
+import type { About } from '../../analysis/cluster';
 import { type Variable, variablesFor } from '../../analysis/services/service-links';
 import { isKubernetesService, KUBERNETES_SERVICE } from '../../analysis/services/services';
-import { livePodsIn, namesOf } from '../../analysis/workloads/pods';
+import { namesOf } from '../../analysis/workloads/pods';
+import { candidatesIn, WORKLOAD_INPUTS } from '../../analysis/workloads/workloads';
 import { kubectlOn } from '../../fixes/kubectl';
 import { editSteps } from '../../fixes/managers';
 import type { Service } from '../../inputs';
@@ -36,23 +38,31 @@ const collisionsOf = (service: Service): Variable[] =>
     ? variablesFor(service).filter(({ name }) => API_VARIABLES.has(name))
     : [];
 
+/** A Service in manifests gets its address when it is applied. */
+const withAddress = ({ origin }: About, service: Service): Service =>
+  origin === 'manifests' && service.clusterIps.length === 0 && !service.headless && service.type !== 'ExternalName'
+    ? { ...service, clusterIps: ['<its ClusterIP>'] }
+    : service;
+
 export const kubernetesEnvShadowed = defineRule({
   id: 'kubernetes-env-shadowed',
   severity: 'high',
   summary: "A Service's variables replace the API's address for the Pods beside it",
   link: 'variables',
   needs: ['services'],
-  consults: ['pods'],
+  consults: ['pods', ...WORKLOAD_INPUTS],
+  onManifests: true,
   *check(cluster) {
-    for (const service of cluster.services) {
+    for (const service of cluster.services.map((each) => withAddress(cluster.about, each))) {
       const [address] = service.clusterIps;
       const collisions = collisionsOf(service);
       if (collisions.length === 0 || !address) continue;
-      const pods = livePodsIn(cluster)(service.namespace).items;
+      const pods = candidatesIn(cluster, service.namespace).items;
       const linked = pods.filter((pod) => pod.serviceLinks);
       const allOptOut = pods.length > 0 && linked.length === 0;
       yield {
         object: service,
+        field: { path: '/metadata/name' },
         severity: allOptOut || !collisions.some(({ name }) => READ_BY_CLIENTS.includes(name)) ? 'low' : undefined,
         message:
           service.name === 'kubernetes'

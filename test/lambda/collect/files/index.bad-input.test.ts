@@ -51,7 +51,7 @@ test.each<[string, string | Buffer, string]>([
   ['a tar archive', gzipSync(`${'a'.padEnd(257, '\0')}ustar`), 'x: is an archive; unpack it'],
   ['a picture', Buffer.from('89504e470d0a1a0a0000000d', 'hex'), 'x: it holds NUL characters, so it is not text'],
   ['UTF-16 with no mark', Buffer.from(HEAD, 'utf16le'), 'or is UTF-16 without a byte-order mark; save it as UTF-8'],
-  ['text for a list', `${HEAD}spec:\n  ports: http\n`, 'x:1: in this Service, spec.ports must be a list'],
+  ['text for a list', `${HEAD}spec:\n  ports: http\n`, 'x:6: in this Service, spec.ports must be a list'],
   ['a list for a mapping', `${HEAD}spec:\n  selector: [a]\n`, 'spec.selector must be a mapping, not a list'],
   [
     'matchLabels',

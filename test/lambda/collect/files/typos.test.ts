@@ -40,7 +40,7 @@ test.each([
 
 describe("a Service's key", () => {
   test.each([
-    [{ selecter: {} }, 'a/x.yaml:2: in this Service, spec.selecter is not known; did you mean "selector"?'],
+    [{ selecter: {} }, 'a/x.yaml:7: in this Service, spec.selecter is not known; did you mean "selector"?'],
     [{ clusterIp: 'None' }, 'did you mean "clusterIP"?'],
     [{ ports: [{ port: 80 }, { targetport: 1 }] }, 'spec.ports[1].targetport is not known; did you mean "targetPort"?'],
   ])('is refused in %j', async (spec, message) => {

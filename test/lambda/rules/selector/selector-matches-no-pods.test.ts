@@ -178,7 +178,7 @@ test("allows that manifests' Pods may be made by an operator", () => {
   const finding = rule.finding([cart], { origin: 'manifests' });
   expect(finding.variant).toBe('nothingAlike');
   expect(finding).toMatchObject({
-    severity: 'medium',
+    severity: 'low',
     message: expect.stringContaining('fine if an operator'),
   });
 });

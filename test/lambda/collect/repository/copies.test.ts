@@ -1,0 +1,58 @@
+import { deploymentYaml, folderWith, joined, scanFolder, serviceYaml } from '../../../support/repository';
+
+const scan = (files: Record<string, string>) => scanFolder(folderWith(files));
+const GOOD = joined(serviceYaml(), deploymentYaml());
+const BROKEN = joined(serviceYaml({ target: 'htp' }), deploymentYaml());
+
+test.each(['prod', 'zone'])('a broken copy in %s is found, wherever it comes in the order', async (folder) => {
+  const { found, status, stderr } = await scan({ [`${folder}/web.yaml`]: BROKEN, 'staging/web.yaml': GOOD });
+  expect([status, found]).toEqual([1, [`high target-port-unresolved ${folder}/web.yaml:10`]]);
+  expect(stderr).not.toContain('Only the latter counts');
+});
+
+test('each broken copy is a problem of its own, whose id outlasts the mending of the other', async () => {
+  const other = joined(serviceYaml({ target: 'htt' }), deploymentYaml());
+  const { findings } = await scan({ 'prod/web.yaml': BROKEN, 'staging/web.yaml': other });
+  expect(new Set(findings.map(({ problem }) => problem)).size).toBe(2);
+  const alone = [
+    await scan({ 'prod/web.yaml': BROKEN, 'staging/web.yaml': GOOD }),
+    await scan({ 'web.yaml': other }),
+  ].map((each) => each.findings[0]?.id);
+  expect(findings.map(({ id }) => id).sort()).toEqual(alone.sort());
+});
+
+const environment = (service: string, workload: string, app: string) => ({
+  [service]: serviceYaml({ app }),
+  [workload]: deploymentYaml({ app }),
+});
+
+test.each([
+  ['folders', 'prod/s.yaml', 'prod/d.yaml', 'test/s.yaml', 'test/d.yaml'],
+  ['files of one folder', 'service-prod.yaml', 'deploy-prod.yaml', 'service-test.yaml', 'deploy-test.yaml'],
+  ['folders by kind', 'services/prod/a.yaml', 'apps/prod/a.yaml', 'services/test/a.yaml', 'apps/test/a.yaml'],
+])('environments in %s are not mixed', async (_, ...[a, b, c, d]) => {
+  expect((await scan({ ...environment(a, b, 'blue'), ...environment(c, d, 'green') })).found).toEqual([]);
+});
+
+test("one environment's extra objects do not reach another", async () => {
+  const { found } = await scan({
+    'prod/web.yaml': joined(GOOD, serviceYaml({ name: 'jobs' })),
+    'staging/web.yaml': joined(serviceYaml({ target: '8080' }), deploymentYaml(), deploymentYaml({ name: 'jobs' })),
+  });
+  expect(found).toEqual(['medium selector-matches-no-pods prod/web.yaml:26']);
+});
+
+test('a copy of only the Service is judged with the workload beside the original', async () => {
+  const { found } = await scan({ 'common/web.yaml': GOOD, 'prod/web.yaml': serviceYaml({ target: 'htp' }) });
+  expect(found).toEqual(['high target-port-unresolved prod/web.yaml:10']);
+});
+
+test('a fault in a file that all environments share is told once', async () => {
+  const shared = joined(serviceYaml({ name: 'ledger', app: 'legder' }), deploymentYaml({ name: 'ledger' }));
+  const { found } = await scan({
+    'a/web.yaml': GOOD,
+    'b/web.yaml': joined(serviceYaml({ target: '8080' }), deploymentYaml()),
+    'shared.yaml': shared,
+  });
+  expect(found).toEqual(['high selector-matches-no-pods shared.yaml:7']);
+});
