@@ -38,8 +38,9 @@ async function atFieldLine(problem: FileProblem, head: string): Promise<FileProb
 
 function setAside(source: InputFile, problem: FileProblem, head: string, options: SourceOptions): Held {
   const { file: path, found } = source;
-  if (found && (options.setsAsideMalformed || isTemplate(head, problem.place?.line)) && !mentionsCheckedKind(head))
-    return 'other';
+  // Only a file that was seen whole is known to hold no kind that the rules read.
+  const isBadSyntax = problem.message.startsWith('not valid ') && head.length < HEAD_SIZE;
+  if (found && (isBadSyntax || isTemplate(head, problem.place?.line)) && !mentionsCheckedKind(head)) return 'other';
   if (found && isTemplate(head, problem.place?.line))
     return { kind: 'file', path, reason: 'it is a template. Render it, and scan the result' };
   if (found && options.setsAsideMalformed) return { kind: 'file', path, reason: problem.in(path) };

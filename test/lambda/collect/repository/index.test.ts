@@ -17,6 +17,7 @@ describe('files that are not read', () => {
       'a playbook that embeds an object',
       '- hosts: a\n  tasks:\n    - k8s:\n        apiVersion: v1\n      x: !vault y\n',
     ],
+    ['a redacted custom resource', '- apiVersion: a.test/v1\n  kind: Engine\n  address: ***HIDDEN***\n'],
     ['a list of no known kind', json({ items: [{ metadata: { name: 'a', uid: 'b' } }] })],
     ["a chart's values", 'kind: Deployment\nreplicas: 2\n'],
     ['a template of a Secret', 'apiVersion: v1\nkind: Secret\n{{ if .a }}\ndata: {}\n{{ end }}\n'],
