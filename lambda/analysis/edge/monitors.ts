@@ -2,12 +2,15 @@ import type { LabelSelector, Service, ServiceMonitor } from '../../inputs';
 import { memoize, remembered, unique } from '../../model';
 import type { Cluster } from '../cluster';
 import { formatSelector } from '../path/policy-index';
+import { hasSelector } from '../services/services';
 import { indexByNamespace, LabelIndex, matchesLabelSelector, narrowed } from '../workloads/labels';
 
 /** The Services that a selector matches in one namespace, or in all. */
 export interface Monitored {
   services: readonly Service[];
   portNames: ReadonlySet<string>;
+  /** A Service has neither a selector nor ports, so only its hand-written endpoints name the ports that are scraped. */
+  hasUnlistedPorts: boolean;
   /** The first few names, for a message. */
   someNames: string[];
 }
@@ -27,7 +30,8 @@ function monitoredAmong(index: LabelIndex<Service>, selector: LabelSelector): Mo
       .flat()
       .filter(({ type, labels }) => type !== 'ExternalName' && matchesLabelSelector(selector, labels));
     const names = unique(services.flatMap(({ ports }) => ports.map(({ name }) => name)));
-    return { services, portNames: new Set(names), someNames: names.slice(0, MOST_NAMES) };
+    const hasUnlistedPorts = services.some((service) => service.ports.length === 0 && !hasSelector(service));
+    return { services, portNames: new Set(names), hasUnlistedPorts, someNames: names.slice(0, MOST_NAMES) };
   });
 }
 

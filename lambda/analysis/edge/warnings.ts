@@ -6,7 +6,7 @@ import { warningsAmong } from '../services/services';
 import { earliest } from '../times';
 
 /** Kubernetes warns of a Service's endpoints, addresses and hints too, and so do policy engines and cert-manager. */
-const OTHER_SUBJECTS = /Endpoint|Topology|ClusterIP|^Port|Policy|^BadConfig$/;
+const OTHER_SUBJECTS = /Endpoint|Topology|ClusterIP|^Port|Policy|Admission$|Violation$|^BadConfig$/;
 /** A controller may also warn of what it only advises against. GKE's name their failed step alone. */
 const FAILURES = /fail|error|reject|invalid|conflict|unavailable|^Sync$|^Translate$/i;
 
@@ -27,7 +27,10 @@ export interface RepeatedFailure {
   since?: number;
 }
 
-/** A warning that has recurred, and whose next repeat is not overdue. Files do not tell when they were made. */
+/**
+ * A warning that has recurred, and whose next repeat is not overdue. Files do not tell when they were made, so there it
+ * must have outlasted the burst of retries with which many load balancers start.
+ */
 export function repeatedFailureOf(
   { origin, now }: About,
   events: readonly WarningEvent[],
@@ -42,7 +45,8 @@ export function repeatedFailureOf(
     const since = earliest(alike.map(({ firstSeenAt }) => firstSeenAt));
     const last = latest.lastSeenAt ?? now;
     const nextDueBy = last + Math.min(last - (since ?? last), LONGEST_RETRY) + RECORDER_PAUSE;
-    if (origin !== 'live' || now <= nextDueBy) return { latest, count, since };
+    const hasLasted = since === undefined || last - since >= RECORDER_PAUSE;
+    if (origin === 'live' ? now <= nextDueBy : hasLasted) return { latest, count, since };
   }
   return undefined;
 }

@@ -43,7 +43,8 @@ export const monitorTargetMissing = defineRule({
       if (deletedAt || ports.length === 0 || !ports.every(isPlainName)) continue;
       const found = monitoredBy(cluster, monitor);
       const first = found[0]?.services[0];
-      if (!first || found.some(({ portNames }) => ports.some((port) => portNames.has(port)))) continue;
+      if (!first || found.some(({ hasUnlistedPorts }) => hasUnlistedPorts)) continue;
+      if (found.some(({ portNames }) => ports.some((port) => portNames.has(port)))) continue;
       if (namespaces.length === 0 && about.origin !== 'manifests' && !about.saw('services')) {
         yield { lacks: ['services'], to: 'judge a monitor of every namespace', namespace: monitor.namespace };
         continue;

@@ -22,6 +22,11 @@ test.each([
   expect(rule.verdict([cart, watch])).toBe(verdict);
 });
 
+test('does not judge a Service that leaves its ports to hand-written endpoints', () => {
+  const outside = service('shop/cart', { metadata: { labels }, ports: [], ips: ['None'] });
+  expect(rule.verdict([outside, monitor('shop/watch', labels, ['metrics'])])).toBe('quiet');
+});
+
 test('offers the one port that there is', () => {
   expect(rule.finding([cart, monitor('shop/watch', labels, ['metrics'])]).commands[0]).toContain(
     '/spec/endpoints/0/port","value":"http"',

@@ -20,6 +20,7 @@ test.each([
     'low',
   ],
   ["a policy engine's warning", [door(), warned('PolicyViolation')], 'quiet'],
+  ["a policy engine's audit", [door(), warned('AuditViolation')], 'quiet'],
   ['an address', [door({ status: SERVED }), warned('FailedDeployModel')], 'quiet'],
   ['a new Ingress', [door({ metadata: createdAt(minutesAgo(1)) }), warned('FailedDeployModel')], 'quiet'],
   ["an ALB's default mode", [door(), alb], 'high'],

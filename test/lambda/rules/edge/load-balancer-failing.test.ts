@@ -20,10 +20,19 @@ test.each([
   ['one warning', [cart(), warned('FailedDeployModel', { count: 1 })], 'quiet'],
   ['a failure that has stopped', [cart(), warned('FailedDeployModel', { lastTimestamp: minutesAgo(40) })], 'quiet'],
   ['a warning about endpoints', [cart(), warned('FailedToUpdateEndpointSlices')], 'quiet'],
+  ["a policy engine's refusals of an edit", [cart(), warned('FailedAdmission')], 'quiet'],
   ['a deletion that is held', [cart(deleted(120))], 'medium'],
   ['a deletion within grace', [cart(deleted(1))], 'quiet'],
 ])('judges %s', (_name, objects, verdict) => {
   expect(rule.verdict(objects)).toBe(verdict);
+});
+
+test.each([
+  [59, 'quiet'],
+  [40, 'high'],
+])('in a dump, judges warnings from 60 until %d minutes ago', (minutes, verdict) => {
+  const warning = warned('FailedDeployModel', { lastTimestamp: minutesAgo(minutes) });
+  expect(rule.verdict([cart(), warning], { origin: 'files' })).toBe(verdict);
 });
 
 test('names the finalizer, and prints no command that removes it', () => {
