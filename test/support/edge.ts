@@ -24,17 +24,29 @@ export function controllerWarning(kind: string, id: string, reason: string, rest
 }
 
 export const gateway = (id: string, status?: Json) =>
-  object('Gateway', id, { metadata: { generation: 2 }, spec: { gatewayClassName: 'proxy' }, status });
+  object('Gateway', id, {
+    metadata: { generation: 2 },
+    spec: { gatewayClassName: 'proxy', listeners: [{ name: 'web', port: 80, protocol: 'HTTP' }] },
+    status,
+  });
+
+export const listenerStatus = (name: string, verdict: Json) => ({
+  listeners: [{ name, attachedRoutes: 0, supportedKinds: [], ...verdict }],
+});
 
 export const refusal = (type: string, reason: string, observedGeneration = 2) => ({
-  conditions: [{ type, status: 'False', reason, observedGeneration }],
+  conditions: [{ type, status: 'False', reason, message: '', observedGeneration, lastTransitionTime: minutesAgo(120) }],
 });
+
+export const ACCEPTED = {
+  conditions: refusal('Accepted', 'Accepted').conditions.map((condition) => ({ ...condition, status: 'True' })),
+};
 
 export const attachedRoute = (id: string, parentRef: Json, backendRefs: Json[], verdict?: Json) =>
   object('HTTPRoute', id, {
     metadata: { generation: 2 },
     spec: { parentRefs: [parentRef], rules: [{ backendRefs }] },
-    status: verdict && { parents: [{ parentRef, ...verdict }] },
+    status: verdict && { parents: [{ parentRef, controllerName: 'example.com/proxy', ...verdict }] },
   });
 
 export const monitor = (id: string, matchLabels: Json, ports: (string | undefined)[], rest: Json = {}) =>

@@ -1,4 +1,4 @@
-// The fields that are read here are the same in every version of Gateway API's kinds.
+// The fields that are read here are the same in every version of Gateway API's kinds, though old ones lack a parent's port.
 import { z } from 'zod';
 import { addedLater, type Complete } from '../declaration';
 import { int32, int64, list, type Maybe, object, text, type ValueOf } from '../wire';

@@ -3,6 +3,17 @@ import { clusterOf } from '../../../lambda/engine/cluster';
 import { explainService } from '../../../lambda/explain';
 import type { LinkName } from '../../../lambda/rules/rule';
 import {
+  ACCEPTED,
+  attachedRoute,
+  controllerWarning,
+  gateway,
+  ingressClass,
+  ingressOf,
+  listenerStatus,
+  refusal,
+  SERVED,
+} from '../../support/edge';
+import {
   apiServer,
   createdAt,
   HEADLESS,
@@ -11,6 +22,7 @@ import {
   kubernetesService,
   listing,
   minutesAgo,
+  object,
   ownedBy,
   pod,
   service,
@@ -270,4 +282,70 @@ test.each([
   ]);
   expect(variables[0]?.shouldBe).toBe(shouldBe);
   expect(facts('variables')?.join().includes('in force')).toBe(isSure);
+});
+
+describe('the way in', () => {
+  const wayIn = (objects: Json[], scene?: Scene) =>
+    explained('shop/web', [...BASE, service('shop/web'), ...objects], scene);
+  const route = (verdict?: Json) => attachedRoute('shop/door', { name: 'main' }, [{ name: 'web', port: 80 }], verdict);
+
+  test("gives each Ingress's class, address and warning", () => {
+    const { facts, rules } = wayIn([
+      ingressClass('proxy'),
+      ingressOf('shop/open', 'web', { className: 'proxy', status: SERVED }),
+      ingressOf('shop/stuck', 'web'),
+      ingressOf('shop/unrelated', 'cart'),
+      controllerWarning('Ingress', 'shop/stuck', 'FailedDeployModel'),
+    ]);
+    expect(facts('edge')).toEqual([
+      'ok: Ingress shop/open, of the class proxy (example.com/proxy), is at lb.example.',
+      'info: Ingress shop/stuck has no address.',
+      'doubtful: Its latest warning is FailedDeployModel: "AccessDenied"',
+    ]);
+    expect(rules('edge')).toEqual(['ingress-pending']);
+  });
+
+  test('follows a route to its Gateway, and leaves out the finding of a listener', () => {
+    const status = {
+      addresses: [{ value: '192.0.2.1' }],
+      ...listenerStatus('tls', refusal('Accepted', 'PortUnavailable')),
+    };
+    const { facts, rules } = wayIn([gateway('shop/main', status), route(ACCEPTED)]);
+    expect(facts('edge')).toEqual([
+      'ok: HTTPRoute shop/door attaches to the Gateway shop/main, which accepts it.',
+      'ok: Gateway shop/main, of the class proxy, is at 192.0.2.1.',
+    ]);
+    expect(rules('edge')).toEqual([]);
+  });
+
+  test.each([
+    ['shop/main, which does not exist.', [route()]],
+    [
+      'Accepted is False with the reason NotAllowedByListeners.',
+      [gateway('shop/main'), route(refusal('Accepted', 'NotAllowedByListeners'))],
+    ],
+    [
+      'is not served. Programmed is False',
+      [gateway('shop/main', refusal('Programmed', 'AddressNotAssigned')), route(ACCEPTED)],
+    ],
+  ])('says "%s"', (text, objects) => {
+    const { facts, rules } = wayIn(objects);
+    expect(facts('edge')?.filter((fact) => fact.startsWith('wrong'))).toEqual([expect.stringContaining(text)]);
+    expect(rules('edge')).toEqual(['route-not-accepted']);
+  });
+
+  test("names a VirtualService's sources, and the subsets that get requests", () => {
+    const to = (subset: string, weight: number) => ({ destination: { host: 'web', subset }, weight });
+    const spec = { gateways: ['mesh', 'edge/public'], http: [{ route: [to('v1', 100), to('v2', 0)] }] };
+    expect(wayIn([object('VirtualService', 'shop/split', { spec })]).facts('edge')).toEqual([
+      "info: VirtualService shop/split sends the requests of the mesh's clients and Istio's Gateway edge/public to its subset v1.",
+    ]);
+  });
+
+  test('takes nothing that was refused for missing', () => {
+    expect(wayIn([route()], { without: ['gateways'] }).facts('edge')).toEqual([
+      'unknown: Not read: gateways.gateway.networking.k8s.io.',
+      'info: HTTPRoute shop/door attaches to the Gateway shop/main. No controller has reported on it as it is now.',
+    ]);
+  });
 });

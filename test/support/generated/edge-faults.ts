@@ -1,13 +1,16 @@
 import { attachedRoute, controllerWarning, gateway, ingressClass, ingressOf, monitor, refusal, SERVED } from '../edge';
 import type { Json } from '../objects';
 
+const DEFAULT_CLASS = { 'ingressclass.kubernetes.io/is-default-class': 'true' };
+
 const nameOf = (id: string) => id.replace(/.*\//, '');
 
 /** Each is a healthy application with something before it. */
 export const edgeFaults = (application: (id: string, options?: Json) => Json[]) => ({
   'ingress-pending': (id: string, isBroken: boolean) => [
     ...application(id),
-    ingressClass('proxy'),
+    // The cluster's other Ingresses name no class.
+    { ...ingressClass('proxy'), metadata: { name: 'proxy', annotations: DEFAULT_CLASS } },
     ingressOf(id, nameOf(id), isBroken ? { className: 'retired' } : { className: 'proxy', status: SERVED }),
   ],
   'route-not-accepted': (id: string, isBroken: boolean) => [

@@ -65,7 +65,10 @@ test('names a namesake in another namespace', () => {
 });
 
 test('a role that refuses the new kinds leaves the cluster complete, and the old kinds judged', () => {
-  const { status, findings, skipped } = audit([...app, ingress('shop/door', 'gone')], { without: ['virtualServices'] });
+  const { status, findings, skipped } = audit([...app, ingress('shop/door', 'gone')], {
+    without: ['virtualServices'],
+    serviceCidr: '10.96.0.0/12',
+  });
   expect(status).toBe('complete');
   expect(findings.map((finding) => finding.rule)).toContain('route-backend-missing');
   expect(skipped).toMatchObject([{ rule: 'route-backend-missing', partly: true, waiting: true }]);

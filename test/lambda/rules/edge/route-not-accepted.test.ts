@@ -1,4 +1,4 @@
-import { attachedRoute, gateway, refusal } from '../../../support/edge';
+import { ACCEPTED, attachedRoute, gateway, listenerStatus, refusal } from '../../../support/edge';
 import { type Json, service } from '../../../support/objects';
 import { ruleUnderTest } from '../../../support/rules';
 
@@ -10,6 +10,7 @@ const route = (verdict?: Json, parent: Json = { name: 'main' }, ...more: Json[])
 
 test.each([
   ['no status', [main, route()], 'quiet'],
+  ['an accepted route', [main, route(ACCEPTED)], 'quiet'],
   ['a refusal', [main, route(refusal('Accepted', 'NotAllowedByListeners'))], 'high'],
   ["an older generation's", [main, route(refusal('Accepted', 'NotAllowedByListeners', 1))], 'quiet'],
   ['a missing parent, once', [route(refusal('Accepted', 'NoMatchingParent'))], 'high'],
@@ -22,7 +23,7 @@ test.each([
   ['a Gateway', [gateway('shop/main', refusal('Programmed', 'AddressNotAssigned'))], 'high'],
   [
     'a listener',
-    [gateway('shop/main', { listeners: [{ name: 'https', ...refusal('ResolvedRefs', 'InvalidCertificateRef') }] })],
+    [gateway('shop/main', listenerStatus('web', refusal('ResolvedRefs', 'InvalidCertificateRef')))],
     'high',
   ],
 ])('judges %s', (_name, objects, verdict) => {
