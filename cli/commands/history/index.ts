@@ -15,7 +15,7 @@ export function addHistoryCommand(program: Command, io: Io): void {
     .argument('[id]', 'only this finding or problem, by its id or its first characters');
   addStoreOptions(command)
     .addOption(vettedOption('--since <duration>', 'only what was open in this time, such as 90d', sinceProblem))
-    .addOption(formatOption(['text', 'json', 'csv']))
+    .addOption(formatOption(['text', 'json', 'yaml', 'csv']))
     .action(async (id: string | undefined, options: HistoryOptions) =>
       (await import('./run')).history(id, options, io),
     );

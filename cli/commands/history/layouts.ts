@@ -3,10 +3,13 @@ import { csvHeader, csvLines } from '../../../lambda/report/formats/csv';
 import { jsonOf } from '../../../lambda/report/formats/json';
 import type { Episode } from '../../../lambda/report/timeline/episode';
 import type { Totals } from '../../../lambda/report/timeline/totals';
+import { dataText } from '../../print-data';
 import { episodeText, type Extent, totalsText } from './text';
 
 interface Layout {
   opening: string;
+  /** What stands for the opening if no episode follows, where that differs. */
+  empty?: string;
   episode: (episode: Episode) => string;
   separator: string;
   closing: (extent: Extent, totals: Totals) => string;
@@ -34,7 +37,7 @@ const CELLS: Record<string, (episode: Episode) => string | number | true | undef
   clusterId: ({ cluster }) => cluster.id,
 };
 
-export const LAYOUTS = {
+export const LAYOUTS: Record<'text' | 'json' | 'yaml' | 'csv', Layout> = {
   text: { opening: '', episode: episodeText, separator: '', closing: totalsText },
   json: {
     opening: '{\n  "schemaVersion": 1,\n  "episodes": [',
@@ -42,10 +45,17 @@ export const LAYOUTS = {
     separator: ',',
     closing: (extent, totals) => `\n  ],${jsonOf({ ...extent, ...totals }, 2).slice('{'.length)}\n`,
   },
+  yaml: {
+    opening: 'schemaVersion: 1\nepisodes:\n',
+    empty: 'schemaVersion: 1\nepisodes: []\n',
+    episode: (episode) => dataText([episode], 'yaml'),
+    separator: '',
+    closing: (extent, totals) => dataText({ ...extent, ...totals }, 'yaml'),
+  },
   csv: {
     opening: csvHeader(Object.keys(CELLS)),
     episode: (episode) => csvLines([Object.values(CELLS).map((cell) => cell(episode)?.toString())]),
     separator: '',
     closing: () => '',
   },
-} satisfies Record<string, Layout>;
+};

@@ -65,5 +65,5 @@ export async function history(id: string | undefined, options: HistoryOptions, i
     tally.add(episode);
     isFirst = false;
   }
-  io.stdout.write((isFirst ? layout.opening : '') + layout.closing(extent, tally.totals()));
+  io.stdout.write((isFirst ? (layout.empty ?? layout.opening) : '') + layout.closing(extent, tally.totals()));
 }

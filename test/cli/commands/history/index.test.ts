@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Report } from '../../../../lambda/model';
+import { parseYaml } from '../../../../lambda/model/yaml';
 import { cluster, dateOf, failed, fault } from '../../../support/audits';
 import { svcaudit } from '../../../support/cli';
 import { RELEASED } from '../../../support/released';
@@ -43,6 +44,16 @@ test.each<[string, Parameters<typeof play>]>([
   await play(broken);
   await play(...second);
   expect(await history()).toMatchObject({ episodes: [{ state, lastSeen: dateOf(1) }], fixTimes: [] });
+});
+
+test.each([
+  [0, [healthy]],
+  [2, [broken, healthy, broken]],
+])('YAML has the fields of JSON, with %i episodes', async (count, nights) => {
+  await playAll(...nights);
+  const asJson = await history();
+  expect(asJson.episodes).toHaveLength(count);
+  expect(parseYaml((await command('history', '-o', 'yaml')).stdout)).toEqual(asJson);
 });
 
 test('a fix that was found after unread nights took at most that long', async () => {
