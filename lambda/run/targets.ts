@@ -5,6 +5,7 @@ import { relayTransport } from '../discover/relay-transport';
 import { eksRemedy, externalRemedy } from '../discover/remedies';
 import type { AwsSession } from '../discover/session';
 import { eksTokens, type TokenSource } from '../discover/token';
+import type { Focus } from '../engine/focus';
 import type { Transport } from '../model';
 import type { Settings } from '../settings';
 import { awsReaderOf, directScopeReader, type ScopeReader } from './aws-inputs';
@@ -14,6 +15,8 @@ import type { Target } from './audit-cluster';
 export interface RunContext {
   session: AwsSession;
   settings: Settings;
+  /** Without it, all of each cluster is judged. */
+  focus?: Focus;
   now: () => Date;
   /** The stopwatch for a cluster's timeout, where that is not the wall clock. */
   chargedMs?: () => number;

@@ -112,6 +112,15 @@ test('--cluster checks some clusters again, and its text and exit status are abo
   expect([unread.named('outpost')?.keptFrom, brokenIn(unread.named('outpost'))]).toEqual([first.runId, BROKEN]);
 });
 
+test('--rule runs only those rules, and resolves no finding of another', async () => {
+  const flags = ['--region', 'eu-west-1', '--out', join(lab.plane.dir, 'by-rule')];
+  await fleet(flags);
+  const cluster = (await fleet([...flags, '--rule', 'selector-matches-*'])).named('prod');
+  expect(cluster).toMatchObject({ status: 'complete', focus: { rules: ['selector-matches-no-pods'] }, resolved: [] });
+  expect(brokenIn(cluster)).toEqual(BROKEN);
+  expect(cluster?.findings.filter(({ unverified }) => !unverified)).toMatchObject([{ object: { name: 'typo' } }]);
+});
+
 test('--timeout holds for a cluster that stays silent', async () => {
   const silent = await startSilentListener();
   await lab.aws.addCluster({ name: 'silent', region: 'sa-east-1', endpoint: silent.url, ca: lab.plane.ca });

@@ -7,8 +7,9 @@ import { addClusterChoice, AwsUnavailableError, type FleetOptions, openFleet } f
 import type { Io } from '../../io';
 import { addAuditOptions, type AuditOptions, vettedOption } from '../../options';
 import { withProgress } from '../../progress';
+import { focusOf, ruleOption } from '../scan/focus';
 
-type Options = AuditOptions & FleetOptions & { cluster?: string[]; memoryMb?: string };
+type Options = AuditOptions & FleetOptions & { cluster?: string[]; memoryMb?: string; rule?: string[] };
 
 const LEAST_MEMORY_MB = 512;
 
@@ -26,11 +27,12 @@ async function latestIn({ out, ...options }: Options, io: Io): Promise<Latest | 
 }
 
 async function auditFleet(run: Run, options: Options, settings: Settings, io: Io): Promise<Partial<FleetAudit>> {
+  const focus = focusOf(options, settings);
   const { auditPlan, planRun } = await import('../../../lambda/run/plan');
   try {
     return await withProgress(io, async (onProgress) => {
       onProgress('Signing in to AWS');
-      const fleet = await openFleet(options, settings, io);
+      const fleet = { ...(await openFleet(options, settings, io)), focus };
       const latest = run.recheck && (await latestIn(options, io));
       const isolation = await io.isolation(options.memoryMb === undefined ? undefined : Number(options.memoryMb));
       return auditPlan(await planRun(run, fleet, { onProgress, latest }), fleet, { onProgress, isolation });
@@ -44,9 +46,15 @@ async function auditFleet(run: Run, options: Options, settings: Settings, io: Io
 export function addFleetCommand(program: Command, io: Io): void {
   const command = program.command('fleet').description('audit the EKS clusters of one or more AWS accounts');
   addClusterChoice(command, 'check only clusters of this name or ARN; with --out the rest keep their last results');
-  command.addOption(
-    vettedOption('--memory-mb <number>', "memory for all audits together (default: half the machine's)", memoryProblem),
-  );
+  command
+    .addOption(ruleOption())
+    .addOption(
+      vettedOption(
+        '--memory-mb <number>',
+        "memory for all audits together (default: half the machine's)",
+        memoryProblem,
+      ),
+    );
   addAuditOptions(command).action(async (options: Options) => {
     const { auditAndDeliver } = await import('../../deliver');
     await auditAndDeliver(options, io, (settings, run) =>

@@ -1,5 +1,5 @@
 // The flags that limit a scan to a part of a cluster.
-import type { Command } from 'commander';
+import type { Command, Option } from 'commander';
 import type { Focus } from '../../../lambda/engine/focus';
 import type { Snapshot } from '../../../lambda/inputs/snapshot';
 import { InputError, suggestion, unique } from '../../../lambda/model';
@@ -16,10 +16,13 @@ export interface FocusOptions extends NamespaceOptions {
   rule?: string[];
 }
 
+export const ruleOption = (): Option =>
+  repeatableOption('--rule <id>', 'only these rules, by ids or globs with commas between');
+
 export const addFocusOptions = (command: Command): Command =>
   addNamespaceOptions(command, 'only this namespace, for which a Role is enough', 'every namespace (the default)')
     .option('-l, --selector <labels>', 'only findings on objects with these labels, such as app=cart')
-    .addOption(repeatableOption('--rule <id>', 'only these rules, by ids or globs with commas between'));
+    .addOption(ruleOption());
 
 function rulesNamedBy(pattern: string, settings: Settings): string[] {
   const named = pattern === '' ? [] : RULE_IDS.filter(globMatcher(pattern));

@@ -11,10 +11,10 @@ export function supervisedAudit(
   fleet: RunContext,
   { signal, readSharedScope, onProgress, onEstimate }: Supervisor,
 ): Promise<ClusterAudit> {
-  const { session, settings, now, chargedMs } = fleet;
+  const { session, settings, focus, now, chargedMs } = fleet;
   const readScope: ScopeReader = (request, ...rest) =>
     (sharingKey(request) ? readSharedScope : directScopeReader(session))(request, ...rest);
   const target = targetOf(cluster, fleet, readScope);
   const measured = onEstimate ? estimatingMemory(target, now, onEstimate) : target;
-  return auditTarget(measured, settings, { now, signal, onProgress, chargedMs });
+  return auditTarget(measured, settings, { now, signal, focus, onProgress, chargedMs });
 }

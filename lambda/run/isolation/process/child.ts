@@ -45,11 +45,11 @@ class BorrowedSession extends AwsSession {
   }
 }
 
-function fleetOf({ settings, caller, region }: Setup): RunContext {
+function fleetOf({ settings, focus, caller, region }: Setup): RunContext {
   const { attempts: maxAttempts, timeoutMs } = DEFAULT_RETRY_POLICY;
   const requestHandler = new BoundedHttpHandler(timeoutMs);
   const own = { region, credentials: credentialsFromParent(caller.account), requestHandler, maxAttempts };
-  return { settings, session: new BorrowedSession(own, caller, settings.discovery), now: () => new Date() };
+  return { settings, focus, session: new BorrowedSession(own, caller, settings.discovery), now: () => new Date() };
 }
 
 async function audit(

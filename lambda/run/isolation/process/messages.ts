@@ -1,6 +1,7 @@
 // What the run and a worker's process say to each other.
 import type { AwsCredentialIdentity } from '@smithy/types';
 import type { CallerIdentity } from '../../../discover/session';
+import type { Focus } from '../../../engine/focus';
 import type { Inputs } from '../../../inputs/snapshot';
 import { messageOf } from '../../../model';
 import type { Settings } from '../../../settings';
@@ -9,6 +10,7 @@ import type { PlannedCluster } from '../../targets';
 
 export interface Setup {
   settings: Settings;
+  focus?: Focus;
   caller: CallerIdentity;
   region: string;
 }

@@ -70,8 +70,8 @@ class ProcessWorker implements Worker {
       this.usage = usage;
       onMeasured();
     });
-    const { settings, session } = fleet;
-    this.send({ type: 'setup', settings, caller: session.caller, region: session.own.region });
+    const { settings, focus, session } = fleet;
+    this.send({ type: 'setup', settings, focus, caller: session.caller, region: session.own.region });
   }
 
   megabytes(): number {
