@@ -57,6 +57,10 @@ function doubtAbout(cluster: Cluster<BackendInput>, { backend, breakage }: Broke
   }
   if (breakage.why === 'empty-subset' && breakage.hasWorkload)
     return { severity: 'low', excuse: 'A workload has those labels, and may be scaled to zero on purpose.' };
+  // Istio also takes a rule from the client's namespace or from its own, which a team's Role does not show.
+  const seesSomeRules = about.saw('destinationRules', namespace) && !about.saw('destinationRules');
+  if (breakage.why === 'no-subset' && !breakage.rule && seesSomeRules)
+    return { severity: 'low', excuse: 'That is fine if one in a namespace that was not read defines it.' };
   const mayBeRemote = host !== undefined && breakage.why !== 'no-subset' && !hasNearMiss && meshSpansClusters(cluster);
   return mayBeRemote
     ? { severity: 'low', excuse: 'That is fine if another cluster of the mesh serves it.' }

@@ -1,5 +1,6 @@
+import { itemsOf } from '../../../../lambda/inputs/snapshot';
 import { ingress, type Json, object, pod, service, workload } from '../../../support/objects';
-import { audit, ruleUnderTest } from '../../../support/rules';
+import { audit, ruleUnderTest, snapshotOf } from '../../../support/rules';
 
 const rule = ruleUnderTest('route-backend-missing');
 const app = [service('shop/cart', { selector: { app: 'cart' } }), pod('shop/cart-1', { app: 'cart', version: 'v1' })];
@@ -58,6 +59,15 @@ test.each([
   ],
 ])('judges %s', (_name, objects, verdict) => {
   expect(rule.verdict([...app, ...objects])).toBe(verdict);
+});
+
+test.each([
+  ['may be defined in one that was not', [], 'low'],
+  ["is still a fault beside the host's own rule", [subset('v1')], 'high'],
+])('where one namespace was read, an undefined subset %s', (_name, rules, verdict) => {
+  const items = itemsOf(snapshotOf(rules), 'destinationRules');
+  const inputs = { destinationRules: { state: 'read' as const, items: [...items], namespaces: ['shop'] } };
+  expect(rule.verdict([...app, mesh('cart', 'v2')], { inputs })).toBe(verdict);
 });
 
 test('names a namesake in another namespace', () => {
