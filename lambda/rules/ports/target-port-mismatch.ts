@@ -64,6 +64,7 @@ function* inHandWrittenEndpoints(cluster: Cluster<'services' | 'pods' | Endpoint
       message: says.undeclaredInEndpoints(arrival),
       signature: ['hand-written', number],
       related: [pod],
+      namespaces: unique([service.namespace, pod.namespace]),
       evidence: { 'declared ports': unique(pod.ports.map(describePort)) },
       fix: [{ text }],
       since: lastEditOf(service),

@@ -137,6 +137,12 @@ test.each([
   expect(rule.verdict([service('shop/web'), slice('shop/web', pods, { managedBy: null }), ...pods])).toBe(verdict);
 });
 
+test("a finding on borrowed Pods rests on their namespace too, so a scan of the Service's alone cannot resolve it", () => {
+  const borrowed = pod('ledger/a', labels, declaring(3000));
+  const { restsOn } = rule.finding([service('shop/web'), slice('shop/web', [borrowed], { managedBy: null }), borrowed]);
+  expect(restsOn).toContain('pods/ledger');
+});
+
 test('a UDP port that works does not excuse TCP ports of which none does', () => {
   const ports = [{ port: 514, protocol: 'UDP' }, { port: 8080 }, { port: 8081 }];
   const app = running({ ports: [{ containerPort: 514, protocol: 'UDP' }, { containerPort: 3000 }], ...probe(3000) });
