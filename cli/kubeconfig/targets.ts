@@ -41,7 +41,7 @@ function identityOf(config: Kubeconfig, context: string, taken: ReadonlySet<stri
 }
 
 export const roleRemedy = (namespace: string): string =>
-  `Check that ${namespace} is the right namespace, or ask for the Role that "svcaudit access -n ${namespace}" prints.`;
+  `Check that ${namespace} is the right namespace, which -n chooses, or ask for the Role that "svcaudit access -n ${namespace}" prints.`;
 
 export const namespaceHint = (namespace = 'NAMESPACE'): string =>
   `If your rights are in one namespace, use "svcaudit scan -n ${namespace}".`;

@@ -15,6 +15,14 @@ export type WantedService = Named | { address: Address; text: string };
 
 const SERVICE_KIND = /^(svc|services?)$/i;
 const POD_KIND = /^(po|pods?)$/i;
+const OTHER_KIND = /^(po|pods?|deploy|deployments?|sts|statefulsets?|ds|daemonsets?|ing|ingress|ingresses)(\.apps)?$/i;
+
+/** Without -n, "ingress/cart" is in the namespace ingress. With -n for another, it can only be meant as a kind. */
+export function refuseOtherKind(text: string, { namespace }: NamespaceOptions): void {
+  const [prefix = '', name] = text.split('/');
+  if (name !== undefined && namespace !== undefined && prefix !== namespace && OTHER_KIND.test(prefix))
+    throw new InputError(`explain follows a Service, and "${text}" is of another kind; give one as svc/NAME`);
+}
 
 /** Where a name without a namespace is looked for. Files have no context, so there it is anywhere. */
 export function defaultPlace({ namespace, allNamespaces }: NamespaceOptions, ofContext?: string): Omit<Named, 'name'> {

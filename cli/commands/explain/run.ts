@@ -10,7 +10,7 @@ import { print } from '../../one-cluster/print';
 import { readOneCluster, requireAddresses, withoutServices } from '../../one-cluster/read';
 import { loadSettings, type OneClusterOptions } from '../../options';
 import { findClient, findWantedService, notFound } from './find';
-import { defaultPlace, parseClient, parseService, type WantedService } from './names';
+import { defaultPlace, parseClient, parseService, refuseOtherKind, type WantedService } from './names';
 import { readAround } from './read-live';
 import { renderExplanation } from './text';
 
@@ -53,6 +53,7 @@ export async function explain(
   options: ExplainOptions,
   io: Io,
 ): Promise<void> {
+  refuseOtherKind(first, options);
   const target = options.from ? undefined : await liveTarget(options, io);
   const ofContext = target && (target.namespace ?? 'default');
   const wanted = parseService(first, second, defaultPlace(options, ofContext));

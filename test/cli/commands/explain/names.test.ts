@@ -37,6 +37,8 @@ test.each([
   ['carts', 'there is no Service carts; did you mean "cart"?'],
   ['cart -n ledger', 'there is no Service ledger/cart'],
   ['10.96.0.8', 'no Service has the ClusterIP 10.96.0.8'],
+  ['deploy/cart -n shop', 'is of another kind; give one as svc/NAME'],
+  ['ingress/cart', 'Service ingress/cart'],
   ['pod cart', 'explain follows one Service'],
   ['a.b.example.com', 'names no Service'],
 ])('%s is a wrong call', async (line, message) => {
