@@ -6,6 +6,7 @@ import { ClusterError, type ClusterIdentity, InputError, printable, shellCommand
 import { describeFailure } from '../../lambda/run/audit-cluster';
 import type { Settings } from '../../lambda/settings';
 import { type Io, reportIncomplete } from '../io';
+import { chosenNamespace, type NamespaceOptions } from '../kubectl/flags';
 import { liveTarget, readLive } from '../live';
 import { withProgress } from '../progress';
 import type { OneClusterOptions } from '../options';
@@ -39,12 +40,17 @@ export function withoutServices({ identity, snapshot }: OneCluster, io: Io): voi
   reportIncomplete(io, `the Services of ${identity.name} could not be read: ${why}`);
 }
 
-/** Reads files, and prints the notes on them. */
-export async function readDumps(paths: string[], settings: Settings, io: Io): Promise<OneCluster> {
+/** Reads files, and prints the notes on them. `namespace` is for the objects that name none. */
+async function readDumps(
+  paths: string[],
+  namespace: string | undefined,
+  settings: Settings,
+  io: Io,
+): Promise<OneCluster> {
   const { readFiles } = await import('../../lambda/collect/files');
   const ownerKeys = settings.owners.keys;
   const read = await withProgress(io, (onProgress) =>
-    readFiles(paths, { stdin: io.stdin, now: io.now, ownerKeys, onProgress }),
+    readFiles(paths, { stdin: io.stdin, now: io.now, ownerKeys, onProgress, namespace }),
   );
   for (const note of read.notes) io.stderr.write(`${printable(note)}\n`);
   return read;
@@ -52,12 +58,12 @@ export async function readDumps(paths: string[], settings: Settings, io: Io): Pr
 
 /** From the files or else live. If a live cluster cannot be read, this says why and sets the exit status. */
 export async function readOneCluster(
-  options: OneClusterOptions,
+  options: OneClusterOptions & NamespaceOptions,
   settings: Settings,
   io: Io,
 ): Promise<OneCluster | undefined> {
   if (options.from) {
-    const { identity, snapshot } = await readDumps(options.from, settings, io);
+    const { identity, snapshot } = await readDumps(options.from, chosenNamespace(options), settings, io);
     // As for scan, a context only says which cluster the files came from.
     const context = options.context?.at(-1) ?? snapshot.context;
     return { identity: { ...identity, name: context ?? identity.name }, snapshot: { ...snapshot, context } };

@@ -44,3 +44,9 @@ test.each([
 ])('%s is a wrong call', async (line, message) => {
   expect(await explain(line)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
 });
+
+test('a manifest without a namespace is in that of -n', async () => {
+  const stdin = 'apiVersion: v1\nkind: Service\nmetadata: { name: db }\nspec: { ports: [{ port: 80 }] }';
+  const { stdout } = await svcaudit(['explain', 'db', '-n', 'shop', '-f', '-', '-ojson'], { stdin });
+  expect(JSON.parse(stdout).service).toMatchObject({ namespace: 'shop', name: 'db' });
+});
