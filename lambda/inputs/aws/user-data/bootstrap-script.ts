@@ -3,9 +3,10 @@ import { flagValues, scriptWords } from '../../kinds/flags';
 import { type Startup, startupOf, UnreadableUserData } from './startup';
 
 const BOOTSTRAP = /\/eks\/bootstrap\.sh$/;
+const COMMENT_LINE = /^[ \t]*#.*/gm;
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 const VARIABLE = /\$(?:(\w+)|\{(\w+)(?::?-([^{}$]*))?\})/g;
-const BEFORE_COMMAND = new Set(['export', 'sudo', 'exec', 'env', 'bash', '/bin/bash', 'sh', 'if', '!', 'then', 'do']);
+const BEFORE_COMMAND = /^(export|readonly|sudo|exec|if|!|then|else|do|(\S*\/)?(env|bash|sh)|[^\s(=]+\))$/;
 /** No address or list of flags is longer, and a variable that keeps doubling stops here. */
 const LONGEST_VALUE = 16_384;
 
@@ -33,15 +34,21 @@ function findCall(scripts: readonly string[]): Call | undefined {
     );
     return value.length > LONGEST_VALUE || value.includes('`') ? UNKNOWN : value;
   };
+  // For each open `if` or `case`, the variables set within it. Once it ends, nothing shows which branch was taken.
+  const branches: Set<string>[] = [];
   for (const words of scripts.flatMap(commandsIn)) {
+    const keyword = words.find((word) => !['then', 'else', 'do'].includes(word));
+    if (keyword === 'if' || keyword === 'case') branches.push(new Set());
+    if (keyword === 'fi' || keyword === 'esac') for (const name of branches.pop() ?? []) variables.set(name, UNKNOWN);
     const start = words.findIndex(
-      (word) => !BEFORE_COMMAND.has(word) && !word.startsWith('-') && !ASSIGNMENT.test(word),
+      (word) => !BEFORE_COMMAND.test(word) && !word.startsWith('-') && !ASSIGNMENT.test(word),
     );
     const isCall = BOOTSTRAP.test(words[start] ?? '');
     for (const word of start < 0 ? words : words.slice(0, start)) {
       const [, name, value = ''] = ASSIGNMENT.exec(word) ?? [];
       if (!name) continue;
       variables.set(name, expand(value));
+      branches.at(-1)?.add(name);
       if (isCall || words[0] === 'export') exported.add(name);
     }
     if (!isCall) continue;
@@ -74,11 +81,15 @@ export function bootstrapStartup(scripts: readonly string[], vpcCidrs?: readonly
     setting: dns ? [dns] : [],
     kubeletFlag: flagValues(args, 'cluster-dns'),
   });
-  if (told.dnsFrom || asksEks) return told;
+  if (told.dnsFrom === 'kubeletFlag') return told;
 
-  // A script that writes the kubelet's configuration itself may well replace the guess.
-  if (mayHideFlags(args) || scripts.some((script) => /clusterDNS|DNS_CLUSTER_IP/.test(script)))
+  // A script that writes the kubelet's configuration itself overrules whatever bootstrap.sh was given.
+  const mentions = (setting: RegExp): boolean =>
+    scripts.some((script) => setting.test(script.replace(COMMENT_LINE, '')));
+  const mayBeGivenAddress = !dns && !asksEks && (mayHideFlags(args) || mentions(/DNS_CLUSTER_IP|--cluster-dns/));
+  if (mayBeGivenAddress || mentions(/clusterDNS/))
     throw new UnreadableUserData('its user data may set a DNS address in a way that svcaudit cannot follow');
+  if (told.dnsFrom || asksEks) return told;
   if (!vpcCidrs)
     throw new UnreadableUserData("bootstrap.sh guesses its DNS address from the VPC's ranges, which were not read");
   const guess = vpcCidrs.some((cidr) => cidr.startsWith('10.')) ? '172.20.0.10' : '10.100.0.10';

@@ -38,8 +38,9 @@ async function partsOf(bytes: Buffer, budget: { bytes: number }, layers = 0): Pr
 }
 
 function startupIn(parts: readonly string[], vpcCidrs?: readonly string[]): Startup | undefined {
-  const nodeConfigs = parts.filter(isNodeConfig);
-  if (nodeConfigs.length > 0) return nodeadmStartup(nodeConfigs);
+  // nodeadm never asks EKS, so NodeConfigs that give neither value are not what started the Node.
+  const ofNodeadm = nodeadmStartup(parts.filter(isNodeConfig));
+  if (ofNodeadm.dnsFrom) return ofNodeadm;
   const settings = parts.find((part) => !isCloudConfig(part) && isBottlerocket(part));
   if (settings) return bottlerocketStartup(settings);
   return bootstrapStartup(
@@ -57,7 +58,7 @@ export async function startupFrom(
     const startup = startupIn(await partsOf(Buffer.from(encoded, 'base64'), { bytes: MOST_BYTES }), vpcCidrs);
     return startup
       ? { startup }
-      : { unread: 'its user data has no NodeConfig, call of bootstrap.sh or Bottlerocket settings' };
+      : { unread: 'its user data has no NodeConfig with a range, call of bootstrap.sh or Bottlerocket settings' };
   } catch (error) {
     // A parser's own message quotes the text around the fault.
     return { unread: error instanceof UnreadableUserData ? error.message : 'its user data could not be parsed' };

@@ -80,6 +80,30 @@ test.each([
   ['given an address from a command', al2('--dns-cluster-ip $DNS', 'DNS=$(lookup 10.9.0.10)'), 'unread'],
   ['given flags from elsewhere', al2('$FROM_THE_IMAGE'), 'unread'],
   ['beside an edit of the kubelet', al2('', 'jq .clusterDNS=1 config.json'), 'unread'],
+  ['given an address that an edit overrules', `${al2('--dns-cluster-ip 10.2.0.10')}jq .clusterDNS=1 a.json`, 'unread'],
+  ['beside a comment on the kubelet', al2('--dns-cluster-ip 10.2.0.10', '# Sets clusterDNS.'), '10.2.0.10 setting'],
+  ['given a range and flags from elsewhere', al2(`$FROM_THE_IMAGE --service-ipv4-cidr ${RANGE}`), 'unread'],
+  ...[
+    'if is_prod; then DNS=10.2.0.10; else DNS=10.3.0.10; fi',
+    'DNS=10.2.0.10\nif is_prod\nthen\n  if true; then DNS=10.3.0.10; fi\nfi',
+    'DNS=10.2.0.10\ncase $STAGE in\n  prod) DNS=10.3.0.10 ;;\nesac',
+  ].map((before) => ['given an address that a branch chose', al2('--dns-cluster-ip $DNS', before), 'unread']),
+  ['within a branch', `${al2('--dns-cluster-ip $DNS', 'if true; then\nDNS=10.2.0.10')}fi`, '10.2.0.10 setting'],
+  [
+    'beside a NodeConfig that only tunes the kubelet',
+    multipart(['application/node.eks.aws', nodeConfig()], ['text/x-shellscript', al2(`--service-ipv4-cidr ${RANGE}`)]),
+    FROM_RANGE,
+  ],
+  [
+    'in a part with no blank line after its header, as EKS writes it',
+    multipart(['text/x-shellscript', al2('--dns-cluster-ip $DNS', 'DNS=10.2.0.10')]).replace('\n\n#!', '\n#!'),
+    '10.2.0.10 setting',
+  ],
+  [
+    'after a redirection of all output, as Karpenter writes it',
+    al2("--dns-cluster-ip '10.2.0.10'", 'exec > >(tee /var/log/boot.log|logger -s 2>/dev/console) 2>&1'),
+    '10.2.0.10 setting',
+  ],
 ])('bootstrap.sh %s', async (_, data, expected) => expect(await told(data)).toBe(expected));
 
 test("bootstrap.sh's guess follows the VPC, and is unknown without it", async () => {
@@ -97,6 +121,7 @@ test.each([
 test.each([
   ['nothing', ''],
   ['another script', `#!/bin/sh\njoin ${USER_DATA_SECRET}`],
+  ['a NodeConfig without a range', al2023(nodeConfig())],
   ['broken YAML', `${PLAIN}  : [${USER_DATA_SECRET}`],
   ['broken TOML', bottlerocket(`key = ${USER_DATA_SECRET}`)],
   ['a secret as the range', nodeConfig(USER_DATA_SECRET)],
