@@ -40,6 +40,9 @@ export function coverageOf(reading: Reading, rules: readonly Rule[], { skipped }
   const except = skipped.flatMap(({ rule, extent }) =>
     typeof extent === 'object' ? `${rule}/${extent.namespace}` : [],
   );
+  // An earlier finding may be about the very group that AWS did not answer for.
+  const isWhole = (name: InputName): boolean =>
+    name !== 'nodeGroups' || !cluster.nodeGroups.some(({ unanswered }) => unanswered);
   return {
     rules: rules
       .filter(
@@ -47,7 +50,7 @@ export function coverageOf(reading: Reading, rules: readonly Rule[], { skipped }
       )
       .map(({ id }) => id),
     except: except.length > 0 ? unique(except) : undefined,
-    inputs: INPUT_NAMES.flatMap((name) => entriesRead(reading, name)),
+    inputs: INPUT_NAMES.filter(isWhole).flatMap((name) => entriesRead(reading, name)),
   };
 }
 

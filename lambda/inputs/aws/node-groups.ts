@@ -22,6 +22,8 @@ const item = z.object({
   startup: startup.optional(),
   /** Why `startup` is not known, as a clause. */
   unread: z.string().optional(),
+  /** It is unread for want of an answer from AWS, so an earlier run may have seen a fault in it. */
+  unanswered: z.boolean().optional(),
 });
 
 /** The Nodes of one group that were started from one version of a launch template. */
@@ -90,9 +92,11 @@ export const nodeGroups = defineAwsInput({
         const [encoded = ''] = await list(USER_DATA, { InstanceId: instanceId, Attribute: 'userData' }, (answer) =>
           answer.InstanceId ? [answer.UserData?.Value ?? ''] : undefined,
         );
-        return { ...group, ...(await startupFrom(encoded, earlier.vpc[0]?.cidrs)) };
+        const vpcCidrs = earlier.vpc[0]?.cidrs;
+        const told = await startupFrom(encoded, vpcCidrs);
+        return { ...group, ...told, ...('unread' in told && !vpcCidrs && { unanswered: true }) };
       },
-      ({ group }, unread) => ({ ...group, unread }),
+      ({ group }, unread) => ({ ...group, unread, unanswered: true }),
     );
   },
 });

@@ -107,6 +107,15 @@ test('a group that could not be read is named, and a refusal waits for the right
   expect(refused.coverage?.rules).toEqual(expect.arrayContaining(['service-range-mismatch', 'cluster-dns-ip']));
 });
 
+test('a group that AWS did not answer for leaves what earlier findings rest on uncovered', () => {
+  const throttled = group(undefined, { name: 'green', unread: 'AWS kept throttling', unanswered: true });
+  const scene = started(group(WRONG_RANGE), throttled);
+  for (const { finding } of [range, dns]) expect(finding(CLUSTER, scene).restsOn).toContain('nodeGroups');
+  expect(audit(CLUSTER, scene).coverage?.inputs).not.toContain('nodeGroups');
+  const foreign = group(undefined, { unread: 'its user data could not be parsed' });
+  expect(audit(CLUSTER, started(foreign)).coverage?.inputs).toContain('nodeGroups');
+});
+
 test('without the setting nothing is missed', () => {
   expect(audit(CLUSTER, { inputs: { ...onEks().inputs, nodeGroups: undefined } })).toMatchObject({
     skipped: [],
