@@ -12,6 +12,7 @@ import {
 import { namesOf } from '../analysis/workloads/pods';
 import { describeHealthCheck } from '../fixes/target-groups';
 import type { TargetGroupBinding } from '../inputs';
+import { isFailing } from '../inputs/aws/target-groups';
 import { listOf } from '../model';
 import { type Fact, fact, unseen, type WholeCluster } from './link';
 
@@ -20,12 +21,15 @@ function healthFacts(cluster: WholeCluster, bound: BoundGroup): Fact[] {
   if (group.unread) return [fact('unknown', `Not read: the targets of ${name}, since ${group.unread}.`)];
   if (group.missing) return [fact('wrong', `AWS has no target group ${name}.`)];
   const { healthy, unregistered, failing, strangers, mayBeFewer } = compareTargets(cluster, bound);
-  const typical = typicalOf(failing.map(({ target }) => target));
+  // A Pod behind the controller's readiness gate is unready because its target fails, so AWS's reason is the cause.
+  const ofUnready = healthy.length === 0 && failing.length === 0 ? group.targets.filter(isFailing) : [];
+  const typical = typicalOf([...failing.map(({ target }) => target), ...ofUnready]);
   const check = describeHealthCheck(group);
   const facts = [fact(healthy.length > 0 ? 'ok' : 'doubtful', `The targets of ${name}: ${describeStates(group)}.`)];
   if (unregistered.length > 0 && !mayBeFewer)
     facts.push(fact('doubtful', `It lacks ${countOf(bound, unregistered)}: ${listOf(namesOf(unregistered))}.`));
-  if (typical) facts.push(fact('wrong', `Of ${listOf(namesOf(failing))}, ${awsReason(typical)}`));
+  const names = listOf([...namesOf(failing), ...ofUnready.map(keyOfTarget)]);
+  if (typical) facts.push(fact(failing.length > 0 ? 'wrong' : 'doubtful', `Of ${names}, ${awsReason(typical)}`));
   if (typical && check) facts.push(fact('info', `Its health check asks ${check}.`));
   if (strangers.length > 0)
     facts.push(

@@ -25,13 +25,13 @@ export interface Comparison extends Omit<WantedTargets, 'owns'> {
   isUndecided: boolean;
   unregistered: Member[];
   failing: (Member & { target: Target })[];
-  /** Targets that are not draining, and that are no endpoint or Node of this Service. */
+  /** Targets that are neither new nor draining, and that are no endpoint or Node of this Service. */
   strangers: Target[];
 }
 
 export const keyOfTarget = ({ id, port }: Target): string => targetKey(id, port);
 
-const isDraining = ({ state }: Target): boolean => state.endsWith('draining');
+const isComingOrGoing = ({ state }: Target): boolean => state === 'initial' || state.endsWith('draining');
 
 const groupsById = memoize(
   ({ targetGroups }: Cluster<'targetGroups'>) => new Map(targetGroups.map((group) => [group.id, group])),
@@ -46,7 +46,10 @@ export function boundGroupOf(cluster: Cluster<TargetInput>, binding: TargetGroup
   const service = backend && findService(cluster, backend);
   const port = service && portBoundBy(backend, service);
   if (!group || !port || binding.deletedAt !== undefined || service.deletedAt !== undefined) return undefined;
-  return { binding, service, port, group, name: group.id.split('/')[1] ?? group.id };
+  // A binding need not state its type, and then the targets show it.
+  const isUntypedInstances = !binding.targetType && group.targets.some(({ id }) => id.startsWith('i-'));
+  const typed = isUntypedInstances ? { ...binding, targetType: 'instance' } : binding;
+  return { binding: typed, service, port, group, name: group.id.split('/')[1] ?? group.id };
 }
 
 export function compareTargets(
@@ -57,17 +60,22 @@ export function compareTargets(
   const byKey = new Map(group.targets.map((target) => [keyOfTarget(target), target]));
   const targetOf = ({ keys }: Member): Target | undefined => keys.flatMap((key) => byKey.get(key) ?? [])[0];
   const isShared = binding.multiCluster || (bindingsByGroup(cluster).get(group.id)?.length ?? 0) > 1;
+  const healthy = group.targets.filter(({ state }) => state === 'healthy');
+  // Any Node forwards to every Pod, so one in a zone that the load balancer does not serve costs nothing.
+  const hasSpareNodes = binding.targetType === 'instance' && !service.externalTrafficLocal && healthy.length > 0;
+  const isMissed = (target: Target): boolean =>
+    isFailing(target) && !(hasSpareNodes && target.reason === 'Target.NotInUse');
   return {
     ...wanted,
     isShared,
-    healthy: group.targets.filter(({ state }) => state === 'healthy'),
+    healthy,
     isUndecided: group.targets.some(({ state }) => state === 'initial' || state === 'unavailable'),
     unregistered: wanted.members.filter((member) => !targetOf(member)),
     failing: wanted.members.flatMap((member) => {
       const target = targetOf(member);
-      return target && isFailing(target) ? { ...member, target } : [];
+      return target && isMissed(target) ? { ...member, target } : [];
     }),
-    strangers: isShared ? [] : group.targets.filter((target) => !isDraining(target) && !owns(keyOfTarget(target))),
+    strangers: isShared ? [] : group.targets.filter((target) => !isComingOrGoing(target) && !owns(keyOfTarget(target))),
   };
 }
 

@@ -131,6 +131,7 @@ function* faultsOf(cluster: Cluster<TargetInput | 'eks'>, bound: BoundGroup): It
       },
       since: latest([difference.since, binding.createdAt]),
       unless: binding.targetType === 'instance' ? ['nodes'] : [],
+      shownBy: binding.targetType === 'instance' ? ['nodes'] : [],
     };
   }
 }

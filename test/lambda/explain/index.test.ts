@@ -31,7 +31,8 @@ import {
   webhookConfiguration,
   workload,
 } from '../../support/objects';
-import { audit, type Scene, snapshotOf } from '../../support/rules';
+import { audit, onEks, type Scene, snapshotOf } from '../../support/rules';
+import { arnOf, binding, target } from '../../support/target-groups';
 
 const BASE = [
   apiServer('10.96.0.0/12'),
@@ -348,4 +349,14 @@ describe('the way in', () => {
       'info: HTTPRoute shop/door attaches to the Gateway shop/main. No controller has reported on it as it is now.',
     ]);
   });
+});
+
+test("gives AWS's reason for a Pod that is unready while its target fails", () => {
+  const gated = pod('shop/gated', WEB, { ips: ['10.244.0.1'], ready: false });
+  const objects = [service('shop/web', { selector: WEB }), gated, ...listing('shop/web', [gated]), binding('shop/web')];
+  const items = [{ id: arnOf('web'), targets: [target('10.244.0.1', 'unhealthy', 'Target.Timeout')] }];
+  const inputs: Json = { ...onEks().inputs, targetGroups: { state: 'read', items } };
+  expect(explained('shop/web', objects, { inputs }).facts('edge')).toContainEqual(
+    expect.stringContaining('doubtful: Of 10.244.0.1:8080, AWS says Target.Timeout'),
+  );
 });

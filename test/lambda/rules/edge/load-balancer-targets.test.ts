@@ -19,6 +19,7 @@ const inAws = (...items: Json[]): Scene => ({
 });
 const holding = (targets: Json[], rest: Json = {}) => inAws({ id: arnOf('web'), arn: arnOf('web'), targets, ...rest });
 const failing = (at: string, reason = 'Target.Timeout') => target(at, 'unhealthy', reason);
+const unused = (at: string) => target(at, 'unused', 'Target.NotInUse');
 
 describe('IP targets', () => {
   test.each([
@@ -29,6 +30,8 @@ describe('IP targets', () => {
       'quiet',
     ],
     ['first health checks', [target(A, 'initial'), target(B, 'initial')], 'quiet'],
+    ['a target newer than the endpoints', [target(A), target(B), target('10.9.9.9', 'initial')], 'quiet'],
+    ['a Pod in a zone that is not served', [target(A), unused(B)], 'medium'],
     ['no health check', [A, B].map((at) => target(at, 'unavailable', 'Target.HealthCheckDisabled')), 'quiet'],
     ['none', [], 'high'],
     ['only old addresses', [target('10.9.9.9')], 'high'],
@@ -61,12 +64,12 @@ describe('IP targets', () => {
 
   test('a group that is gone, and one that no load balancer uses', () => {
     expect(finding(web(), holding([], { missing: true }))).toMatchObject({ severity: 'high', variant: 'noGroup' });
-    const unused = [A, B].map((at) => target(at, 'unused', 'Target.NotInUse'));
-    expect(finding(web(), holding(unused, { hasLoadBalancer: false }))).toMatchObject({
+    const idle = [A, B].map(unused);
+    expect(finding(web(), holding(idle, { hasLoadBalancer: false }))).toMatchObject({
       severity: 'medium',
       variant: 'notInUse',
     });
-    expect(finding(web(), holding(unused, { hasLoadBalancer: true })).steps).toContain('each zone');
+    expect(finding(web(), holding(idle, { hasLoadBalancer: true })).steps).toContain('each zone');
   });
 
   test('an unready Pod may be registered or not, and a Service with no ready Pod is left to other rules', () => {
@@ -123,6 +126,10 @@ describe('instance targets', () => {
     ['all healthy', cluster(), [target(ONE), target(TWO)], 'quiet'],
     ['a Node missing', cluster(), [target(ONE)], 'medium'],
     ['a Node failing', cluster(), [target(ONE), failing(TWO)], 'medium'],
+    ['a Node in a zone that is not served', cluster(), [target(ONE), unused(TWO)], 'quiet'],
+    ['every Node in such a zone', cluster(), [unused(ONE), unused(TWO)], 'high'],
+    ["the Pod's Node in such a zone under Local", cluster(LOCAL), [unused(ONE), failing(TWO)], 'high'],
+    ['a binding that states no type', cluster({}, {}, { targetType: undefined }), [target(ONE), target(TWO)], 'quiet'],
     ['an instance that is no Node', cluster(), [target(ONE), target(TWO), target('i-09 30080')], 'medium'],
     ['an old node port', cluster(), [failing('i-01 31000'), failing('i-02 31000')], 'high'],
     ['a Node without a Pod under Local', cluster(LOCAL), [target(ONE), failing(TWO)], 'quiet'],
@@ -141,6 +148,10 @@ describe('instance targets', () => {
     ],
     ['a node selector', cluster({}, {}, { nodeSelector: { matchLabels: { edge: 'yes' } } }), [target(ONE)], 'quiet'],
   ])('%s', (_, objects, targets, expected) => expect(verdict(objects, holding(targets))).toBe(expected));
+
+  test('a run without Nodes cannot resolve a finding about them', () => {
+    expect(finding(cluster(), holding([target(ONE)])).restsOn).toContain('nodes');
+  });
 
   test('a Service without a node port is told so, and without Nodes nothing is judged', () => {
     expect(finding(cluster({ ports: [{ name: 'http', port: 80 }] }), holding([])).steps).toContain('NodePort');
