@@ -60,13 +60,14 @@ const namespacesWith = memoize(
 
 /** All that could have shown a fault, of what this reading had. A later run that lacks any of it cannot resolve it. */
 export function basisOf(reading: Reading, { rule, fault }: Suspect): string[] {
-  const { namespaces, object, shownBy = [] } = fault;
+  const { object, shownBy = [] } = fault;
+  const namespaces = fault.reachesBeyond && reading.snapshot.origin !== 'manifests' ? [] : namespacesOf(fault);
   const compute = (): string[] =>
-    entriesBehind(reading, { ...rule, needs: [...rule.needs, ...shownBy] }, object.kind, namespacesOf(fault));
+    entriesBehind(reading, { ...rule, needs: [...rule.needs, ...shownBy] }, object.kind, namespaces);
   const key = `${rule.id} ${object.kind} ${shownBy.join()}`;
   // Thousands of findings have one basis. A long list of namespaces is known by its identity, and a short one by its names.
-  if (namespaces && namespaces.length > MOST_NAMESPACES) return knownBases(namespaces, key, compute);
-  return knownBases(reading, `${key} ${namespacesOf(fault).join()}`, compute);
+  if (namespaces.length > MOST_NAMESPACES) return knownBases(namespaces, key, compute);
+  return knownBases(reading, `${key} ${namespaces.join()}`, compute);
 }
 
 const knownBases = remembered<string[]>();

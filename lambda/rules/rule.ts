@@ -60,6 +60,8 @@ export interface Fault {
   shownBy?: readonly InputName[];
   /** The namespaces whose objects it rests on, if not just its object's. */
   namespaces?: string[];
+  /** It rests on the Pods of other namespaces, so a later scan of only its own cannot resolve it. */
+  reachesBeyond?: boolean;
   /** What shows it, such as Pod UIDs. A second reading confirms it only if one of these is still there. */
   witnesses?: string[];
   /** Findings that would explain it, best first. */

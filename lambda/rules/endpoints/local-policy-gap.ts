@@ -48,6 +48,7 @@ export const localPolicyGap = defineRule({
           'Cluster',
         ),
         since: lastEditOf(service),
+        reachesBeyond: true,
         unless: isDaemon ? ['daemonSets', 'nodes'] : [],
       };
     }

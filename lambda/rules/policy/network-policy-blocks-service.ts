@@ -15,6 +15,7 @@ import {
   SEVERITY_OF_REFUSAL,
 } from '../../analysis/path/policy-enforcement';
 import { describePeer, describePolicyPort } from '../../analysis/path/policy-match';
+import { peersOfRule } from '../../analysis/path/policy-near-miss';
 import {
   DEPENDENT_INPUTS,
   type DependentInput,
@@ -74,7 +75,13 @@ const controlPlaneNodes = memoize(
     new Set(nodes.filter(({ labels }) => 'node-role.kubernetes.io/control-plane' in labels).map(({ name }) => name)),
 );
 
-type Sign = Pick<Fault, 'message' | 'signature' | 'fix' | 'since' | 'causes'> & { caller?: KubeObject };
+const opensToOtherNamespaces = memoize((open: ClosedPort['open']) =>
+  open.some(({ policy, rule }) => peersOfRule(policy, 'ingress', rule).some(({ peer }) => peer.namespaces)),
+);
+
+type Sign = Pick<Fault, 'message' | 'signature' | 'fix' | 'since' | 'causes' | 'reachesBeyond'> & {
+  caller?: KubeObject;
+};
 
 /** What shows that a closed port was not closed on purpose. */
 function signOf(
@@ -98,7 +105,8 @@ function signOf(
     const fix = correctPeerSteps(about, mistaken.policy, mistaken.pointer, mistaken.miss);
     const causes = [{ rule: 'network-policy-selects-nothing', object: mistaken.policy }];
     const signature = [mistaken.policy.name, describePeer(mistaken.policy.namespace, mistaken.peer)];
-    return { message: says.peerNearMiss(closed, mistaken), signature, fix, since, causes };
+    const reachesBeyond = mistaken.miss.field === 'namespaceSelector';
+    return { message: says.peerNearMiss(closed, mistaken), signature, fix, since, causes, reachesBeyond };
   }
 
   // A Pod always admits its own Node, and so an API server that runs there.
@@ -149,6 +157,7 @@ export const networkPolicyBlocksService = defineRule({
           fix: sign.fix,
           since: sign.since,
           causes: sign.causes,
+          reachesBeyond: sign.reachesBeyond === true || opensToOtherNamespaces(closed.open),
           unless: closed.open.length > 0 ? WORKLOAD_INPUTS : [],
         };
       }

@@ -19,7 +19,10 @@ const says = variants({
 });
 
 type Input = 'networkPolicies' | 'services' | PeerInput;
-type Story = Pick<Fault, 'field' | 'severity' | 'message' | 'signature' | 'evidence' | 'fix' | 'related'>;
+type Story = Pick<
+  Fault,
+  'field' | 'severity' | 'message' | 'signature' | 'evidence' | 'fix' | 'related' | 'reachesBeyond'
+>;
 
 const reviewSteps = ({ about }: Cluster, policy: NetworkPolicy): FixStep[] => [
   {
@@ -73,6 +76,7 @@ function emptyPeers(cluster: Cluster<Input>, policy: NetworkPolicy): Story | und
     field: empty[0] && { path: empty[0].pointer },
     message: says.emptyPeers(peers, empty.find(({ miss }) => miss)?.miss),
     signature: peers,
+    reachesBeyond: empty.some(({ peer }) => peer.namespaces),
     evidence: { peers: empty.map(({ pointer }) => fieldOf(pointer)) },
     fix: corrections.length > 0 ? corrections : reviewSteps(cluster, policy),
   };

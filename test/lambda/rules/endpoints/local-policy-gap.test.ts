@@ -19,6 +19,10 @@ test('names the Nodes whose workloads have no endpoint', () => {
   ).toEqual(['b']);
 });
 
+test("rests on the Pods of all namespaces, so a scan of the Service's alone cannot resolve it", () => {
+  expect(rule.finding([...base, ...nodes, pod('shop/y', {}, { nodeName: 'b' })]).restsOn).toContain('pods');
+});
+
 test('is quiet for a Node that runs only daemons', () => {
   expect(
     rule.verdict([...base, ...nodes, pod('ops/cni', {}, { nodeName: 'b', metadata: ownedBy('DaemonSet', 'cni') })]),

@@ -67,6 +67,8 @@ describe('a peer with a near miss', () => {
   ])('%s', (_, peer, fix) => {
     const finding = rule.finding([...app(), ...elsewhere, pod('shop/checkout', { app: 'checkout' }), from(peer)]);
     expect(finding).toMatchObject({ variant: 'peerNearMiss', commands: [expect.stringContaining(fix)] });
+    // Only a scan that reads the Pods of other namespaces can resolve a mistake about those.
+    expect(finding.restsOn).toContain(fix.startsWith('podSelector') ? 'pods/shop' : 'pods');
   });
 
   test('is not a client of another copy of the application', () => {

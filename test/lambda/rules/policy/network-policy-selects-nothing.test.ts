@@ -27,6 +27,13 @@ test.each<[string, Json[]]>([
   expect(rule.finding([...base, ...policies])).toMatchObject({ severity: 'low', variant: 'noPods' });
 });
 
+test.each([
+  ['pods/shop', { podSelector: matching({ app: 'mailer' }) }],
+  ['pods', { namespaceSelector: matching({ team: 'x' }) }],
+])('it takes a reading of %s to resolve the peer %j', (entry, peer) => {
+  expect(rule.finding([...base, guard(CHECKOUT, peer)]).restsOn).toContain(entry);
+});
+
 test('peers that match nobody are one low finding', () => {
   const peers = [
     { podSelector: matching({ app: 'chekout' }) },
