@@ -49,7 +49,8 @@ export const loadBalancerFailing = defineRule({
       ['ingressEvents', cluster.ingresses],
     ] as const;
     for (const [events, objects] of exposed) {
-      if (objects.length > 0) yield { lacks: [events], to: 'hear from their controllers', onlyIfRefused: true };
+      if (objects.length > 0)
+        yield { lacks: [events], to: 'hear from their controllers', onlyIfRefused: true, onlyAdds: true };
       for (const object of objects) {
         const held = heldDeletionOf(about, object, cluster[events]);
         if (held) yield held;
