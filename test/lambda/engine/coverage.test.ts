@@ -116,10 +116,12 @@ test('a rule that ran on some namespaces says where, and is not called skipped',
   expect(skipped).toContainEqual(
     expect.objectContaining({ rule: 'endpoint-slice-orphaned', partly: true, ranIn: ['shop'] }),
   );
-  expect(text).toContain('1 rule ran in full only in shop: route-backend-missing.');
+  expect(text).toContain(
+    '3 rules ran in full only in shop: route-backend-missing, ingress-pending and load-balancer-failing.',
+  );
   expect(text).toMatch(/rules? ran in part/);
   const page = await svcaudit(['scan', '-', '--format', 'html'], { stdin: narrowDump });
-  expect(page.stdout).toMatch(/>Not checked<[^]{0,40}<h3>1 rule ran in full only in shop: route-backend-missing/);
+  expect(page.stdout).toMatch(/>Not checked<[^]{0,40}<h3>3 rules ran in full only in shop: route-backend-missing/);
 });
 
 test('explain blames only the backend that a finding concerns', async () => {

@@ -5,6 +5,7 @@ import { parse, parseAllDocuments } from 'yaml';
 import { rightsBeyond } from '../../../../../cli/commands/access/grant/rights';
 import { policyRules } from '../../../../../cli/commands/access/manifest';
 import { parseSettings } from '../../../../../lambda/settings';
+import { isResourceInput, RESOURCES } from '../../../../../lambda/inputs';
 import { policyRulesFor } from '../../../../../lambda/inputs/rbac';
 import { wantedInputs } from '../../../../../lambda/engine/enabled-rules';
 import { svcaudit } from '../../../../support/cli';
@@ -28,6 +29,18 @@ test('the YAML is a ClusterRole with just what an audit reads, and its binding',
     roleRef: { name: role.metadata.name },
     subjects: [{ kind: 'Group', name: 'svcaudit' }],
   });
+});
+
+test("a team's Role lists every namespaced kind that an audit reads, and gets only its namespace", async () => {
+  const [role, ...rest] = objectsIn(await print('-n', 'shop'));
+  const inputs = wantedInputs(parseSettings({})).filter(
+    (input) => isResourceInput(input) && RESOURCES[input].scope === 'namespaced',
+  );
+  const needed = [...policyRulesFor(inputs), { apiGroups: [''], resources: ['namespaces'], verbs: ['get'] }];
+  expect([rightsBeyond(role.rules, needed), rightsBeyond(needed, role.rules), rest]).toEqual([[], [], []]);
+  expect(role.rules.flatMap(({ resources }: { resources: string[] }) => resources)).toEqual(
+    expect.arrayContaining(['gateways', 'virtualservices', 'servicemonitors', 'targetgroupbindings']),
+  );
 });
 
 test('the objects are the same whatever the settings', async () => {
