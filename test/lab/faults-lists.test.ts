@@ -83,12 +83,13 @@ test('with discovery refused, an API that is not served is not taken for absent 
 
 describe.each([403, 404])('HTTP %d on each kind in turn', (status) => {
   test.concurrent.each(wantedInputs(parseSettings({})).filter(isResourceInput))('%s', async (input) => {
-    const { group, resource, scope, names, optional } = RESOURCES[input];
-    const isRefused = ({ pathname }: URL) =>
+    const { group, resource, scope, names, optional, fieldSelector = null } = RESOURCES[input];
+    const isRefused = ({ pathname, searchParams }: URL) =>
       names
         ? names.some((name) => pathname.endsWith(`/configmaps/${name}`))
         : pathname.includes(`/${group}`) &&
           pathname.endsWith(`/${resource}`) &&
+          searchParams.get('fieldSelector') === fieldSelector &&
           pathname.includes('/kube-system/') === (scope === 'kube-system');
     const result = await audit(({ url }) => (isRefused(url) ? { status } : undefined));
     // This cluster has none of the custom resources, and none of the ConfigMaps.

@@ -27,11 +27,11 @@ test.each([
   ['example.com/v1', 'ApiService'],
   ['extensions/v1beta1', 'Deployment'],
   ['networking.k8s.io/v1beta1', 'Ingress'],
-  ['networking.k8s.io/v1', 'IngressClass'],
+  ['networking.k8s.io/v1', 'IPAddress'],
   ['events.k8s.io/v1', 'Event'],
   ['rbac.authorization.k8s.io/v1', 'Role'],
   ['storage.k8s.io/v1', 'CSINode'],
-  ['gateway.networking.k8s.io/v1alpha2', 'TCPRoute'],
+  ['gateway.networking.k8s.io/v1', 'BackendTLSPolicy'],
   ['v1', 'Route'],
 ])('%s %s is passed over', async (apiVersion, kind) => {
   const { notes } = await readStdin(documents([service(), object(apiVersion, kind)]));
