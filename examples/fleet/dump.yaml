@@ -3,14 +3,14 @@ items:
 - apiVersion: v1
   kind: Service
   metadata:
-    creationTimestamp: "2026-01-12T00:59:54Z"
+    creationTimestamp: "2026-01-12T00:59:56Z"
     labels:
       component: apiserver
       provider: kubernetes
     name: kubernetes
     namespace: default
     resourceVersion: "198"
-    uid: fa492305-e7d6-4e7e-bbb7-85138a883881
+    uid: 31b191cc-0129-4444-a9ca-fc463902e813
   spec:
     clusterIP: 10.96.0.1
     clusterIPs:
@@ -31,13 +31,13 @@ items:
 - apiVersion: v1
   kind: Service
   metadata:
-    creationTimestamp: "2026-01-12T00:59:55Z"
+    creationTimestamp: "2026-01-12T00:59:57Z"
     labels:
       k8s-app: kube-dns
     name: kube-dns
     namespace: kube-system
-    resourceVersion: "208"
-    uid: 05fa6a6c-d810-4104-b0b6-7717e066ed01
+    resourceVersion: "210"
+    uid: 13ce11da-ec97-4724-97b3-f24d3730cf25
   spec:
     clusterIP: 10.96.0.10
     clusterIPs:
@@ -64,11 +64,11 @@ items:
 - apiVersion: v1
   kind: Service
   metadata:
-    creationTimestamp: "2026-01-12T00:59:56Z"
+    creationTimestamp: "2026-01-12T00:59:57Z"
     name: no-selector
     namespace: monitoring
-    resourceVersion: "237"
-    uid: b801d627-67d5-4dbf-b9c5-d65d0c70118a
+    resourceVersion: "232"
+    uid: 01788726-c3a7-4259-b128-52dfd211d0d7
   spec:
     clusterIP: None
     clusterIPs:
@@ -90,11 +90,11 @@ items:
 - apiVersion: v1
   kind: Service
   metadata:
-    creationTimestamp: "2026-01-12T00:59:56Z"
+    creationTimestamp: "2026-01-12T00:59:57Z"
     name: typo
     namespace: monitoring
-    resourceVersion: "230"
-    uid: aaf34572-cc1f-4385-aa44-cb7c3510fcb3
+    resourceVersion: "231"
+    uid: ef61cdc0-72df-42bd-a719-2e7be3f318c0
   spec:
     clusterIP: None
     clusterIPs:
@@ -117,11 +117,11 @@ items:
 - apiVersion: v1
   kind: Service
   metadata:
-    creationTimestamp: "2026-01-12T00:59:56Z"
+    creationTimestamp: "2026-01-12T00:59:57Z"
     name: wrong-port
     namespace: monitoring
-    resourceVersion: "231"
-    uid: a79d6ca6-b4a1-4843-8621-8499d7f7f4fe
+    resourceVersion: "233"
+    uid: ba324101-b5cd-4561-93a6-230fde4b7fb9
   spec:
     clusterIP: None
     clusterIPs:
@@ -144,15 +144,15 @@ items:
 - apiVersion: v1
   kind: Service
   metadata:
-    creationTimestamp: "2026-01-12T00:59:55Z"
+    creationTimestamp: "2026-01-12T00:59:57Z"
     name: cart
     namespace: shop
     resourceVersion: "219"
-    uid: 10e508b3-738e-481d-92d8-4fa5b75cb9b1
+    uid: 2696194c-24e3-47fb-8663-09b0ecce1610
   spec:
-    clusterIP: 10.96.252.234
+    clusterIP: 10.102.116.87
     clusterIPs:
-    - 10.96.252.234
+    - 10.102.116.87
     internalTrafficPolicy: Cluster
     ipFamilies:
     - IPv4
@@ -171,11 +171,11 @@ items:
 - apiVersion: v1
   kind: Service
   metadata:
-    creationTimestamp: "2026-01-12T00:59:56Z"
+    creationTimestamp: "2026-01-12T00:59:57Z"
     name: operator
     namespace: working
-    resourceVersion: "239"
-    uid: 4e35e25e-75ae-4234-b185-d553f34a2a96
+    resourceVersion: "234"
+    uid: d31e333b-492f-4e95-af86-6295afb7b800
   spec:
     clusterIP: None
     clusterIPs:
@@ -198,14 +198,14 @@ items:
 - apiVersion: v1
   kind: Pod
   metadata:
-    creationTimestamp: "2026-01-12T00:59:55Z"
+    creationTimestamp: "2026-01-12T00:59:57Z"
     generation: 1
     labels:
       k8s-app: kube-dns
     name: coredns-1
     namespace: kube-system
-    resourceVersion: "214"
-    uid: 80d1791a-8114-48d8-9045-1aeb411a68c4
+    resourceVersion: "211"
+    uid: e17d9551-8bae-463d-9c6b-10e03225b9b4
   spec:
     containers:
     - image: registry.example/app:1
@@ -235,7 +235,7 @@ items:
   status:
     conditions:
     - lastProbeTime: null
-      lastTransitionTime: "2026-01-12T00:59:55Z"
+      lastTransitionTime: "2026-01-12T00:59:57Z"
       status: "True"
       type: Ready
     phase: Running
@@ -246,7 +246,7 @@ items:
 - apiVersion: v1
   kind: Pod
   metadata:
-    creationTimestamp: "2026-01-12T00:59:57Z"
+    creationTimestamp: "2026-01-12T00:59:58Z"
     generation: 1
     labels:
       component: kube-apiserver
@@ -254,7 +254,7 @@ items:
     name: kube-apiserver-control-1
     namespace: kube-system
     resourceVersion: "251"
-    uid: 68262db6-41fb-4ddb-9910-0c9dc3f44319
+    uid: 89fa7be3-b660-48ff-a99c-18bc1cf22bd9
   spec:
     containers:
     - command:
@@ -288,7 +288,7 @@ items:
   status:
     conditions:
     - lastProbeTime: null
-      lastTransitionTime: "2026-01-12T00:59:57Z"
+      lastTransitionTime: "2026-01-12T00:59:58Z"
       status: "True"
       type: Ready
     phase: Running
@@ -299,7 +299,7 @@ items:
 - apiVersion: v1
   kind: Pod
   metadata:
-    creationTimestamp: "2026-01-12T00:59:57Z"
+    creationTimestamp: "2026-01-12T00:59:58Z"
     generation: 1
     labels:
       component: kube-controller-manager
@@ -307,7 +307,7 @@ items:
     name: kube-controller-manager-control-1
     namespace: kube-system
     resourceVersion: "255"
-    uid: 2d7827af-a7c9-4a3c-8369-bf5a71b04d35
+    uid: 0dfafb17-bfe9-4c74-a322-1378baecaa66
   spec:
     containers:
     - command:
@@ -342,7 +342,7 @@ items:
   status:
     conditions:
     - lastProbeTime: null
-      lastTransitionTime: "2026-01-12T00:59:57Z"
+      lastTransitionTime: "2026-01-12T00:59:58Z"
       status: "True"
       type: Ready
     phase: Running
@@ -353,14 +353,14 @@ items:
 - apiVersion: v1
   kind: Pod
   metadata:
-    creationTimestamp: "2026-01-12T00:59:56Z"
+    creationTimestamp: "2026-01-12T00:59:57Z"
     generation: 1
     labels:
       app: operator
     name: operator-1
     namespace: monitoring
-    resourceVersion: "240"
-    uid: a68ddffa-882c-4c65-af23-5c823dd0570d
+    resourceVersion: "242"
+    uid: a4f685e0-1170-465f-9865-98c2ec7843c7
   spec:
     containers:
     - image: registry.example/app:1
@@ -394,7 +394,7 @@ items:
   status:
     conditions:
     - lastProbeTime: null
-      lastTransitionTime: "2026-01-12T00:59:56Z"
+      lastTransitionTime: "2026-01-12T00:59:57Z"
       status: "True"
       type: Ready
     phase: Running
@@ -405,14 +405,14 @@ items:
 - apiVersion: v1
   kind: Pod
   metadata:
-    creationTimestamp: "2026-01-12T00:59:55Z"
+    creationTimestamp: "2026-01-12T00:59:57Z"
     generation: 1
     labels:
       app: cart
     name: cart-1
     namespace: shop
     resourceVersion: "217"
-    uid: 43b795b4-f41f-47dd-bb18-50d4e91e980a
+    uid: 3dd1caf8-2162-446d-9182-0fe144f70b08
   spec:
     containers:
     - image: registry.example/app:1
@@ -446,7 +446,7 @@ items:
   status:
     conditions:
     - lastProbeTime: null
-      lastTransitionTime: "2026-01-12T00:59:55Z"
+      lastTransitionTime: "2026-01-12T00:59:57Z"
       status: "True"
       type: Ready
     phase: Running
@@ -457,14 +457,14 @@ items:
 - apiVersion: v1
   kind: Pod
   metadata:
-    creationTimestamp: "2026-01-12T00:59:56Z"
+    creationTimestamp: "2026-01-12T00:59:57Z"
     generation: 1
     labels:
       app: operator
     name: operator-1
     namespace: working
-    resourceVersion: "241"
-    uid: d737ef61-b3ec-4faf-9964-23dd883b2854
+    resourceVersion: "243"
+    uid: f380206c-9fa3-4654-b658-0bd3bb56c55a
   spec:
     containers:
     - image: registry.example/app:1
@@ -498,7 +498,7 @@ items:
   status:
     conditions:
     - lastProbeTime: null
-      lastTransitionTime: "2026-01-12T00:59:56Z"
+      lastTransitionTime: "2026-01-12T00:59:57Z"
       status: "True"
       type: Ready
     phase: Running
@@ -509,10 +509,10 @@ items:
 - apiVersion: v1
   kind: Node
   metadata:
-    creationTimestamp: "2026-01-12T00:59:55Z"
+    creationTimestamp: "2026-01-12T00:59:57Z"
     name: control-1
     resourceVersion: "223"
-    uid: cde7c8c1-0df9-44bc-af8b-e7dcf7256b77
+    uid: 9d3f2250-19ca-4f15-a067-db3b0b867bd7
   spec: {}
   status:
     addresses:
@@ -520,7 +520,7 @@ items:
       type: InternalIP
     conditions:
     - lastHeartbeatTime: null
-      lastTransitionTime: "2026-01-12T00:59:55Z"
+      lastTransitionTime: "2026-01-12T00:59:57Z"
       status: "True"
       type: Ready
     daemonEndpoints:
@@ -540,10 +540,10 @@ items:
 - apiVersion: v1
   kind: Node
   metadata:
-    creationTimestamp: "2026-01-12T00:59:55Z"
+    creationTimestamp: "2026-01-12T00:59:57Z"
     name: worker-1
     resourceVersion: "206"
-    uid: e4a00d38-bc97-451a-85fe-f1e548d864a8
+    uid: 94ded6e5-5a34-4816-8fe8-88f490f4efe0
   spec: {}
   status:
     addresses:
@@ -551,7 +551,7 @@ items:
       type: InternalIP
     conditions:
     - lastHeartbeatTime: null
-      lastTransitionTime: "2026-01-12T00:59:55Z"
+      lastTransitionTime: "2026-01-12T00:59:57Z"
       status: "True"
       type: Ready
     daemonEndpoints:
@@ -571,68 +571,12 @@ items:
 - apiVersion: v1
   kind: Namespace
   metadata:
-    creationTimestamp: "2026-01-12T00:59:51Z"
+    creationTimestamp: "2026-01-12T00:59:55Z"
     labels:
       kubernetes.io/metadata.name: default
     name: default
-    resourceVersion: "26"
-    uid: ca4ffcfd-04ce-4376-820c-a92872cae921
-  spec:
-    finalizers:
-    - kubernetes
-  status:
-    phase: Active
-- apiVersion: v1
-  kind: Namespace
-  metadata:
-    creationTimestamp: "2026-01-12T00:59:51Z"
-    labels:
-      kubernetes.io/metadata.name: kube-node-lease
-    name: kube-node-lease
-    resourceVersion: "30"
-    uid: a7aaafa8-3348-42e1-ad10-a626174173d4
-  spec:
-    finalizers:
-    - kubernetes
-  status:
-    phase: Active
-- apiVersion: v1
-  kind: Namespace
-  metadata:
-    creationTimestamp: "2026-01-12T00:59:51Z"
-    labels:
-      kubernetes.io/metadata.name: kube-public
-    name: kube-public
-    resourceVersion: "19"
-    uid: c1f5402c-546d-4ef9-a5b7-1355163a1332
-  spec:
-    finalizers:
-    - kubernetes
-  status:
-    phase: Active
-- apiVersion: v1
-  kind: Namespace
-  metadata:
-    creationTimestamp: "2026-01-12T00:59:51Z"
-    labels:
-      kubernetes.io/metadata.name: kube-system
-    name: kube-system
-    resourceVersion: "5"
-    uid: 35dd3acc-3284-4a4a-ae68-f4c436c15a69
-  spec:
-    finalizers:
-    - kubernetes
-  status:
-    phase: Active
-- apiVersion: v1
-  kind: Namespace
-  metadata:
-    creationTimestamp: "2026-01-12T00:59:56Z"
-    labels:
-      kubernetes.io/metadata.name: monitoring
-    name: monitoring
-    resourceVersion: "228"
-    uid: bd933c2b-c5bc-4723-a592-cc78ddecd5e1
+    resourceVersion: "22"
+    uid: decdb540-ea29-4cc9-9e00-02b37b27bb02
   spec:
     finalizers:
     - kubernetes
@@ -643,10 +587,10 @@ items:
   metadata:
     creationTimestamp: "2026-01-12T00:59:55Z"
     labels:
-      kubernetes.io/metadata.name: shop
-    name: shop
-    resourceVersion: "204"
-    uid: bcd3b8c0-2dc7-4908-b8e2-226b5e6c5d82
+      kubernetes.io/metadata.name: kube-node-lease
+    name: kube-node-lease
+    resourceVersion: "35"
+    uid: fa6e67d6-b8c8-47ba-a04e-3db4a89ee331
   spec:
     finalizers:
     - kubernetes
@@ -655,12 +599,68 @@ items:
 - apiVersion: v1
   kind: Namespace
   metadata:
-    creationTimestamp: "2026-01-12T00:59:56Z"
+    creationTimestamp: "2026-01-12T00:59:55Z"
+    labels:
+      kubernetes.io/metadata.name: kube-public
+    name: kube-public
+    resourceVersion: "10"
+    uid: 8b4b802a-13cd-4a08-a45d-bcfa4f8ef353
+  spec:
+    finalizers:
+    - kubernetes
+  status:
+    phase: Active
+- apiVersion: v1
+  kind: Namespace
+  metadata:
+    creationTimestamp: "2026-01-12T00:59:55Z"
+    labels:
+      kubernetes.io/metadata.name: kube-system
+    name: kube-system
+    resourceVersion: "3"
+    uid: 9d84ed9b-8eb0-4b9b-b7a2-60df045fcf19
+  spec:
+    finalizers:
+    - kubernetes
+  status:
+    phase: Active
+- apiVersion: v1
+  kind: Namespace
+  metadata:
+    creationTimestamp: "2026-01-12T00:59:57Z"
+    labels:
+      kubernetes.io/metadata.name: monitoring
+    name: monitoring
+    resourceVersion: "228"
+    uid: d1e6ae82-305e-4f97-8545-8cb631619e64
+  spec:
+    finalizers:
+    - kubernetes
+  status:
+    phase: Active
+- apiVersion: v1
+  kind: Namespace
+  metadata:
+    creationTimestamp: "2026-01-12T00:59:57Z"
+    labels:
+      kubernetes.io/metadata.name: shop
+    name: shop
+    resourceVersion: "204"
+    uid: 556c60eb-1256-4c0c-b277-bc5393887aed
+  spec:
+    finalizers:
+    - kubernetes
+  status:
+    phase: Active
+- apiVersion: v1
+  kind: Namespace
+  metadata:
+    creationTimestamp: "2026-01-12T00:59:57Z"
     labels:
       kubernetes.io/metadata.name: working
     name: working
     resourceVersion: "229"
-    uid: 567a2b55-8542-402d-834a-dc38ea7c3eb0
+    uid: 74230417-315d-4cf0-a3b8-f5e114b7027e
   spec:
     finalizers:
     - kubernetes
@@ -669,13 +669,13 @@ items:
 - apiVersion: v1
   kind: Endpoints
   metadata:
-    creationTimestamp: "2026-01-12T00:59:54Z"
+    creationTimestamp: "2026-01-12T00:59:56Z"
     labels:
       endpointslice.kubernetes.io/skip-mirror: "true"
     name: kubernetes
     namespace: default
     resourceVersion: "200"
-    uid: 0d86f685-e720-48b0-a499-3ac9d6f100b6
+    uid: ed6f4785-860a-44bb-afa1-a5ac90d1bcd2
   subsets:
   - addresses:
     - ip: 192.0.2.10
@@ -687,15 +687,15 @@ items:
   kind: Endpoints
   metadata:
     annotations:
-      endpoints.kubernetes.io/last-change-trigger-time: "2026-01-12T00:59:55Z"
-    creationTimestamp: "2026-01-12T00:59:55Z"
+      endpoints.kubernetes.io/last-change-trigger-time: "2026-01-12T00:59:57Z"
+    creationTimestamp: "2026-01-12T00:59:57Z"
     labels:
       endpoints.kubernetes.io/managed-by: endpoint-controller
       k8s-app: kube-dns
     name: kube-dns
     namespace: kube-system
     resourceVersion: "215"
-    uid: e12a346f-cb5d-4f44-8055-fcc60175b9e3
+    uid: 6697de15-143a-431b-a04f-0a5dc5d7449f
   subsets:
   - addresses:
     - ip: 10.244.0.10
@@ -704,7 +704,7 @@ items:
         kind: Pod
         name: coredns-1
         namespace: kube-system
-        uid: 80d1791a-8114-48d8-9045-1aeb411a68c4
+        uid: e17d9551-8bae-463d-9c6b-10e03225b9b4
     ports:
     - name: dns-tcp
       port: 53
@@ -716,40 +716,40 @@ items:
   kind: Endpoints
   metadata:
     annotations:
-      endpoints.kubernetes.io/last-change-trigger-time: "2026-01-12T00:59:56Z"
-    creationTimestamp: "2026-01-12T00:59:56Z"
+      endpoints.kubernetes.io/last-change-trigger-time: "2026-01-12T00:59:57Z"
+    creationTimestamp: "2026-01-12T00:59:57Z"
     labels:
       endpoints.kubernetes.io/managed-by: endpoint-controller
       service.kubernetes.io/headless: ""
     name: typo
     namespace: monitoring
-    resourceVersion: "235"
-    uid: bfd62689-58f2-4be1-8f7c-95a2f50c617b
+    resourceVersion: "241"
+    uid: 17ea1531-338c-4ce3-b5c8-a3be8da3f917
 - apiVersion: v1
   kind: Endpoints
   metadata:
     annotations:
-      endpoints.kubernetes.io/last-change-trigger-time: "2026-01-12T00:59:56Z"
-    creationTimestamp: "2026-01-12T00:59:56Z"
+      endpoints.kubernetes.io/last-change-trigger-time: "2026-01-12T00:59:57Z"
+    creationTimestamp: "2026-01-12T00:59:57Z"
     labels:
       endpoints.kubernetes.io/managed-by: endpoint-controller
       service.kubernetes.io/headless: ""
     name: wrong-port
     namespace: monitoring
-    resourceVersion: "234"
-    uid: b7909ce6-7733-4634-a88b-be243ab9b441
+    resourceVersion: "240"
+    uid: 80f32583-6e34-4a94-b655-76f04fe4a9eb
 - apiVersion: v1
   kind: Endpoints
   metadata:
     annotations:
-      endpoints.kubernetes.io/last-change-trigger-time: "2026-01-12T00:59:55Z"
-    creationTimestamp: "2026-01-12T00:59:55Z"
+      endpoints.kubernetes.io/last-change-trigger-time: "2026-01-12T00:59:57Z"
+    creationTimestamp: "2026-01-12T00:59:57Z"
     labels:
       endpoints.kubernetes.io/managed-by: endpoint-controller
     name: cart
     namespace: shop
-    resourceVersion: "221"
-    uid: b2ce04bb-c060-4722-baf9-0dd9ddb95ee1
+    resourceVersion: "222"
+    uid: 4b1b13da-6322-4625-b3a9-a4331cd370cc
   subsets:
   - addresses:
     - ip: 10.244.0.11
@@ -758,7 +758,7 @@ items:
         kind: Pod
         name: cart-1
         namespace: shop
-        uid: 43b795b4-f41f-47dd-bb18-50d4e91e980a
+        uid: 3dd1caf8-2162-446d-9182-0fe144f70b08
     ports:
     - name: http
       port: 8080
@@ -767,15 +767,15 @@ items:
   kind: Endpoints
   metadata:
     annotations:
-      endpoints.kubernetes.io/last-change-trigger-time: "2026-01-12T00:59:56Z"
-    creationTimestamp: "2026-01-12T00:59:56Z"
+      endpoints.kubernetes.io/last-change-trigger-time: "2026-01-12T00:59:57Z"
+    creationTimestamp: "2026-01-12T00:59:57Z"
     labels:
       endpoints.kubernetes.io/managed-by: endpoint-controller
       service.kubernetes.io/headless: ""
     name: operator
     namespace: working
-    resourceVersion: "245"
-    uid: 3b7f0703-5414-46fb-aa05-fce03d225128
+    resourceVersion: "246"
+    uid: ac25534e-9b9f-4b16-a1da-76dfc4588987
   subsets:
   - addresses:
     - ip: 10.244.0.9
@@ -784,7 +784,7 @@ items:
         kind: Pod
         name: operator-1
         namespace: working
-        uid: d737ef61-b3ec-4faf-9964-23dd883b2854
+        uid: f380206c-9fa3-4654-b658-0bd3bb56c55a
     ports:
     - name: http
       port: 8080
@@ -798,14 +798,14 @@ items:
       ready: true
   kind: EndpointSlice
   metadata:
-    creationTimestamp: "2026-01-12T00:59:54Z"
+    creationTimestamp: "2026-01-12T00:59:56Z"
     generation: 1
     labels:
       kubernetes.io/service-name: kubernetes
     name: kubernetes
     namespace: default
     resourceVersion: "201"
-    uid: 060dab89-7069-4a38-abeb-26add4131970
+    uid: ef4bc3fa-9ae7-4d85-a897-5aaf2e4c5823
   ports:
   - name: https
     port: 6443
@@ -824,19 +824,19 @@ items:
       kind: Pod
       name: coredns-1
       namespace: kube-system
-      uid: 80d1791a-8114-48d8-9045-1aeb411a68c4
+      uid: e17d9551-8bae-463d-9c6b-10e03225b9b4
   kind: EndpointSlice
   metadata:
     annotations:
-      endpoints.kubernetes.io/last-change-trigger-time: "2026-01-12T00:59:55Z"
-    creationTimestamp: "2026-01-12T00:59:55Z"
+      endpoints.kubernetes.io/last-change-trigger-time: "2026-01-12T00:59:57Z"
+    creationTimestamp: "2026-01-12T00:59:57Z"
     generateName: kube-dns-
     generation: 2
     labels:
       endpointslice.kubernetes.io/managed-by: endpointslice-controller.k8s.io
       k8s-app: kube-dns
       kubernetes.io/service-name: kube-dns
-    name: kube-dns-4hhwr
+    name: kube-dns-hp4pv
     namespace: kube-system
     ownerReferences:
     - apiVersion: v1
@@ -844,9 +844,9 @@ items:
       controller: true
       kind: Service
       name: kube-dns
-      uid: 05fa6a6c-d810-4104-b0b6-7717e066ed01
+      uid: 13ce11da-ec97-4724-97b3-f24d3730cf25
     resourceVersion: "216"
-    uid: 2be20945-15d0-4a73-9bfe-671ad14448da
+    uid: a5c3da84-40ba-4c7b-83a1-5751c089a437
   ports:
   - name: dns
     port: 53
@@ -860,15 +860,15 @@ items:
   kind: EndpointSlice
   metadata:
     annotations:
-      endpoints.kubernetes.io/last-change-trigger-time: "2026-01-12T00:59:56Z"
-    creationTimestamp: "2026-01-12T00:59:56Z"
+      endpoints.kubernetes.io/last-change-trigger-time: "2026-01-12T00:59:57Z"
+    creationTimestamp: "2026-01-12T00:59:57Z"
     generateName: typo-
     generation: 1
     labels:
       endpointslice.kubernetes.io/managed-by: endpointslice-controller.k8s.io
       kubernetes.io/service-name: typo
       service.kubernetes.io/headless: ""
-    name: typo-82lgs
+    name: typo-bspcr
     namespace: monitoring
     ownerReferences:
     - apiVersion: v1
@@ -876,9 +876,9 @@ items:
       controller: true
       kind: Service
       name: typo
-      uid: aaf34572-cc1f-4385-aa44-cb7c3510fcb3
-    resourceVersion: "232"
-    uid: 3ff8cc7b-7614-483f-a7ce-ee4d3403ef9d
+      uid: ef61cdc0-72df-42bd-a719-2e7be3f318c0
+    resourceVersion: "238"
+    uid: f05bc996-09d8-435b-9f91-28cc6d448375
   ports: null
 - addressType: IPv4
   apiVersion: discovery.k8s.io/v1
@@ -894,17 +894,19 @@ items:
       kind: Pod
       name: operator-1
       namespace: monitoring
-      uid: a68ddffa-882c-4c65-af23-5c823dd0570d
+      uid: a4f685e0-1170-465f-9865-98c2ec7843c7
   kind: EndpointSlice
   metadata:
-    creationTimestamp: "2026-01-12T00:59:56Z"
+    annotations:
+      endpoints.kubernetes.io/last-change-trigger-time: "2026-01-12T00:59:57Z"
+    creationTimestamp: "2026-01-12T00:59:57Z"
     generateName: wrong-port-
     generation: 2
     labels:
       endpointslice.kubernetes.io/managed-by: endpointslice-controller.k8s.io
       kubernetes.io/service-name: wrong-port
       service.kubernetes.io/headless: ""
-    name: wrong-port-sbn2l
+    name: wrong-port-j7wp7
     namespace: monitoring
     ownerReferences:
     - apiVersion: v1
@@ -912,9 +914,9 @@ items:
       controller: true
       kind: Service
       name: wrong-port
-      uid: a79d6ca6-b4a1-4843-8621-8499d7f7f4fe
+      uid: ba324101-b5cd-4561-93a6-230fde4b7fb9
     resourceVersion: "247"
-    uid: de8310e9-8de6-4a94-b342-f2313297284a
+    uid: 2d6107d6-80b3-4e9d-a66f-1eb8d478977d
   ports: null
 - addressType: IPv4
   apiVersion: discovery.k8s.io/v1
@@ -930,18 +932,18 @@ items:
       kind: Pod
       name: cart-1
       namespace: shop
-      uid: 43b795b4-f41f-47dd-bb18-50d4e91e980a
+      uid: 3dd1caf8-2162-446d-9182-0fe144f70b08
   kind: EndpointSlice
   metadata:
     annotations:
-      endpoints.kubernetes.io/last-change-trigger-time: "2026-01-12T00:59:55Z"
-    creationTimestamp: "2026-01-12T00:59:55Z"
+      endpoints.kubernetes.io/last-change-trigger-time: "2026-01-12T00:59:57Z"
+    creationTimestamp: "2026-01-12T00:59:57Z"
     generateName: cart-
     generation: 1
     labels:
       endpointslice.kubernetes.io/managed-by: endpointslice-controller.k8s.io
       kubernetes.io/service-name: cart
-    name: cart-hdkxv
+    name: cart-7wzg7
     namespace: shop
     ownerReferences:
     - apiVersion: v1
@@ -949,9 +951,9 @@ items:
       controller: true
       kind: Service
       name: cart
-      uid: 10e508b3-738e-481d-92d8-4fa5b75cb9b1
-    resourceVersion: "220"
-    uid: 97b806fc-a5a9-40e2-94ea-cad4bbcf09ad
+      uid: 2696194c-24e3-47fb-8663-09b0ecce1610
+    resourceVersion: "221"
+    uid: 652296b6-2f01-4796-ab26-9dbf98d33076
   ports:
   - name: http
     port: 8080
@@ -970,19 +972,19 @@ items:
       kind: Pod
       name: operator-1
       namespace: working
-      uid: d737ef61-b3ec-4faf-9964-23dd883b2854
+      uid: f380206c-9fa3-4654-b658-0bd3bb56c55a
   kind: EndpointSlice
   metadata:
     annotations:
-      endpoints.kubernetes.io/last-change-trigger-time: "2026-01-12T00:59:56Z"
-    creationTimestamp: "2026-01-12T00:59:56Z"
+      endpoints.kubernetes.io/last-change-trigger-time: "2026-01-12T00:59:57Z"
+    creationTimestamp: "2026-01-12T00:59:57Z"
     generateName: operator-
     generation: 2
     labels:
       endpointslice.kubernetes.io/managed-by: endpointslice-controller.k8s.io
       kubernetes.io/service-name: operator
       service.kubernetes.io/headless: ""
-    name: operator-9b8dv
+    name: operator-mbr48
     namespace: working
     ownerReferences:
     - apiVersion: v1
@@ -990,9 +992,9 @@ items:
       controller: true
       kind: Service
       name: operator
-      uid: 4e35e25e-75ae-4234-b185-d553f34a2a96
-    resourceVersion: "246"
-    uid: 4a48e8ef-6116-4ef5-b3fd-03580ce8ac9b
+      uid: d31e333b-492f-4e95-af86-6295afb7b800
+    resourceVersion: "245"
+    uid: 5f453dd0-6653-408e-81d0-02d9ba7f83ab
   ports:
   - name: http
     port: 8080
@@ -1000,18 +1002,18 @@ items:
 - apiVersion: networking.k8s.io/v1
   kind: ServiceCIDR
   metadata:
-    creationTimestamp: "2026-01-12T00:59:51Z"
+    creationTimestamp: "2026-01-12T00:59:55Z"
     finalizers:
     - networking.k8s.io/service-cidr-finalizer
     name: kubernetes
     resourceVersion: "203"
-    uid: c60c8595-17ec-4921-9127-84c0327ac666
+    uid: 6343ed08-72d5-4a7f-aaf8-027ffbe0b5de
   spec:
     cidrs:
     - 10.96.0.0/12
   status:
     conditions:
-    - lastTransitionTime: "2026-01-12T00:59:55Z"
+    - lastTransitionTime: "2026-01-12T00:59:57Z"
       message: Kubernetes Service CIDR is ready
       reason: ""
       status: "True"
@@ -1019,14 +1021,14 @@ items:
 - apiVersion: apps/v1
   kind: Deployment
   metadata:
-    creationTimestamp: "2026-01-12T00:59:55Z"
+    creationTimestamp: "2026-01-12T00:59:57Z"
     generation: 1
     labels:
       app: cart
     name: cart
     namespace: shop
-    resourceVersion: "211"
-    uid: bf11d476-827c-4ba0-98b6-9354d6275058
+    resourceVersion: "208"
+    uid: 5a69bee8-e94e-44f8-8c24-ae3ec4d1adce
   spec:
     progressDeadlineSeconds: 600
     replicas: 1
