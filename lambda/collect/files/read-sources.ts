@@ -26,6 +26,11 @@ export interface SourcesRead {
 /** So much of a file's start is kept, to tell what the file is and to find the line of a field. */
 const HEAD_SIZE = MB / 4;
 
+const IS_TEMPLATE = 'it is a template. Render it, and scan the result';
+
+export const firstMalformedOf = ({ unchecked }: SourcesRead): UncheckedFile | undefined =>
+  unchecked.find(({ reason }) => reason !== IS_TEMPLATE);
+
 type Held = 'objects' | 'other' | 'nothing' | UncheckedFile;
 
 async function atFieldLine(problem: FileProblem, head: string): Promise<FileProblem> {
@@ -41,8 +46,7 @@ function setAside(source: InputFile, problem: FileProblem, head: string, options
   // Only a file that was seen whole is known to hold no kind that the rules read.
   const isBadSyntax = problem.message.startsWith('not valid ') && head.length < HEAD_SIZE;
   if (found && (isBadSyntax || isTemplate(head, problem.place?.line)) && !mentionsCheckedKind(head)) return 'other';
-  if (found && isTemplate(head, problem.place?.line))
-    return { kind: 'file', path, reason: 'it is a template. Render it, and scan the result' };
+  if (found && isTemplate(head, problem.place?.line)) return { kind: 'file', path, reason: IS_TEMPLATE };
   if (found && options.setsAsideMalformed) return { kind: 'file', path, reason: problem.in(path) };
   throw new InputError(problem.in(path), { cause: problem });
 }

@@ -35,6 +35,11 @@ export interface Repository {
   notes: string[];
 }
 
+/** A source archive has no .git, but keeps its .gitignore. */
+const isCheckout = (folder: string): boolean => ['.git', '.gitignore'].some((name) => existsSync(join(folder, name)));
+
+const ARCHIVE = /\.(tar|tar\.gz|tgz|zip)$/i;
+
 /** A file that was named is read as it is, even if a chart or a kustomization has it too. */
 function plainAmong(sources: InputFile[], charts: ReadonlySet<string>, kustomizations: Kustomization[]): InputFile[] {
   const used = kustomizations.flatMap(withBases).flatMap(({ files }) => files);
@@ -72,7 +77,7 @@ export async function readRepository(paths: readonly string[], options: Reposito
   const kustomizations = await kustomizationsAmong(found.filter((file) => !isPartOfChart(charts, file)));
   const folders = paths.filter((path) => path !== '-' && !sources.some(({ file }) => file === path));
   const isRendered = charts.size + kustomizations.length > 0;
-  const isRepository = isRendered || folders.some((folder) => existsSync(join(folder, '.git')));
+  const isRepository = isRendered || folders.some(isCheckout);
   const read = await readPlainFiles(paths, plainAmong(sources, charts, kustomizations), { ...options, isRepository });
   const plain = read.snapshot;
 
@@ -81,8 +86,11 @@ export async function readRepository(paths: readonly string[], options: Reposito
   const outcomes = await renderAll(charts, outermost(kustomizations), { ...options, programs });
   const rendered = outcomes.flatMap(({ set }) => set ?? []);
   const unchecked = [...outcomes.flatMap((outcome) => outcome.unchecked ?? []), ...read.unchecked];
-  if (!plain && rendered.length + unchecked.length === 0 && !options.allowEmpty)
-    throw nothingToCheck(paths, read.contents, ', or give --allow-empty');
+  if (!plain && rendered.length + unchecked.length === 0 && !options.allowEmpty) {
+    const archives = others.filter((file) => ARCHIVE.test(file));
+    const unpack = archives.length > 0 ? `, or unpack ${listOf(archives)}` : '';
+    throw nothingToCheck(paths, read.contents, `${unpack}, or give --allow-empty`);
+  }
 
   const { displaced, replaced } = read.contents.objects.store;
   const isSplit = plain?.origin === 'manifests';

@@ -57,7 +57,12 @@ export function recheckedBy(
   const [ran, except, held] = [new Set(coverage.rules), new Set(coverage.except), new Set(heldBack)];
   const isCovered = coveredBy(coverage.inputs);
   const unchecked = new Set<string | undefined>(uncheckedFiles.map(({ path }) => path));
+  const unreadFiles = uncheckedFiles.filter(({ kind }) => kind === 'file');
+  const unreadBefore = new Set(last.uncheckedFiles?.map(({ path }) => path));
+  const hasLostFile = unreadFiles.some(({ path }) => !unreadBefore.has(path));
   return (finding) => {
+    // A file that can no longer be read may hold the other half of a fault, such as a Service's workload.
+    if (!finding.renderedBy && (finding.unverified ? unreadFiles.length > 0 : hasLostFile)) return false;
     if ([finding.source?.file, ...(finding.renderedBy ?? [])].some((path) => unchecked.has(path))) return false;
     const rule = rules.find(({ id }) => id === finding.rule);
     if (!rule || !ran.has(rule.id) || held.has(finding.id) || !wasAskedFor(finding, focus)) return false;

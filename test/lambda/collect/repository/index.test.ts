@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { svcaudit } from '../../../support/cli';
 import { applied, json, list } from '../../../support/files';
@@ -18,6 +18,7 @@ describe('files that are not read', () => {
       '- hosts: a\n  tasks:\n    - k8s:\n        apiVersion: v1\n      x: !vault y\n',
     ],
     ['a redacted custom resource', '- apiVersion: a.test/v1\n  kind: Engine\n  address: ***HIDDEN***\n'],
+    ['a redacted namesake of a kind', '- apiVersion: a.test/v1\n  kind: Node\n  address: ***HIDDEN***\n'],
     ['a list of no known kind', json({ items: [{ metadata: { name: 'a', uid: 'b' } }] })],
     ["a chart's values", 'kind: Deployment\nreplicas: 2\n'],
     ['a template of a Secret', 'apiVersion: v1\nkind: Secret\n{{ if .a }}\ndata: {}\n{{ end }}\n'],
@@ -34,16 +35,46 @@ describe('files that are not read', () => {
     expect(unchecked).toEqual({ 'b.yaml': expect.stringContaining('it is a template') });
   });
 
-  test('a malformed file ends the scan of a folder, and is named in a repository', async () => {
+  test('a malformed file among manifests is named, and the rest go on', async () => {
     const files = { 'web.yaml': GOOD, 'bad.yaml': serviceYaml({ name: 'a' }).replace('targetPort', 'targetport') };
-    expect(await scanFolder(folderWith(files))).toMatchObject({
-      status: 2,
-      stderr: expect.stringContaining('bad.yaml:10:'),
+    const named = { status: 3, unchecked: { 'bad.yaml': expect.stringContaining('bad.yaml:10:') } };
+    expect(await scanFolder(folderWith(files))).toMatchObject(named);
+    expect(await scanFolder(folderWith({ ...files, '.git/HEAD': '' }))).toMatchObject(named);
+  });
+
+  test.each([
+    ['cut short', '{"kind": "List", "items": [{"kind": "Pod"'],
+    ['cut at a variable', 'kind: Pod\nmetadata:\n  resourceVersion: "7"\nargs: ["$(POD_IP)'],
+  ])('nothing is judged of a dump with a file that is %s', async (_, text) => {
+    const service = applied('Service', 'default/web', { spec: { selector: { app: 'web' }, ports: [{ port: 80 }] } });
+    const pod = applied('Pod', 'default/old', { status: { phase: 'Running' } });
+    const files = { 'a.json': json(list([service, pod])), 'b.yaml': text };
+    expect(await scanFolder(folderWith(files))).toMatchObject({ status: 2, stderr: expect.stringContaining('b.yaml') });
+    const { status, found, unchecked } = await scanFolder(folderWith({ ...files, '.gitignore': '' }));
+    expect([status, found, Object.keys(unchecked).sort()]).toEqual([3, [], ['a.json', 'b.yaml']]);
+  });
+
+  test('a fault is not resolved while the file of its workload cannot be read', async () => {
+    const others = joined(serviceYaml({ name: 'ledger' }), deploymentYaml({ name: 'ledger' }));
+    const folder = folderWith({
+      'a.yaml': joined(serviceYaml({ target: 'htpt' }), others),
+      'b.yaml': deploymentYaml(),
     });
-    expect(await scanFolder(folderWith({ ...files, '.git/HEAD': '' }))).toMatchObject({
-      status: 3,
-      unchecked: { 'bad.yaml': expect.stringContaining('bad.yaml:10:') },
-    });
+    const args = ['--out', folderWith({})];
+    const unverified = async () =>
+      (await scanFolder(folder, args)).findings
+        .filter(({ rule }) => rule === 'target-port-unresolved')
+        .map((finding) => Boolean(finding.unverified));
+    expect(await unverified()).toEqual([false]);
+    writeFileSync(join(folder, 'b.yaml'), `${deploymentYaml()}x: [`);
+    expect([await unverified(), await unverified()]).toEqual([[true], [true]]);
+    writeFileSync(join(folder, 'b.yaml'), deploymentYaml({ port: 'htpt' }));
+    expect(await unverified()).toEqual([]);
+  });
+
+  test('a folder with only an archive says to unpack it', async () => {
+    const { status, stderr } = await scanFolder(folderWith({ 'bundle.tar.gz': 'x' }));
+    expect([status, stderr]).toEqual([2, expect.stringContaining('or unpack bundle.tar.gz')]);
   });
 
   test("a dump does not make a repository's manifests a cluster without Pods", async () => {
