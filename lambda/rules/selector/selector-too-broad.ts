@@ -1,9 +1,11 @@
 import type { About } from '../../analysis/cluster';
+import { withRemark } from '../../analysis/manifests';
 import { hasSelector, type SelectorService } from '../../analysis/services/services';
 import { earliest, lastEditOf, latest } from '../../analysis/times';
 import { formatLabels } from '../../analysis/workloads/labels';
 import { isJob, makerOf, someNamesOf } from '../../analysis/workloads/pods';
 import { type MixedReleases, mixedReleasesOf } from '../../analysis/workloads/releases';
+import { areOfOtherFolders } from '../../analysis/workloads/separate-folders';
 import { splitByPort, withCronJobs } from '../../analysis/workloads/stray-pods';
 import { candidatesIn, withKnownPorts, WORKLOAD_INPUTS } from '../../analysis/workloads/workloads';
 import { addLabelSteps, narrowSelectorSteps } from '../../fixes/broad-selectors';
@@ -17,6 +19,8 @@ const says = variants({
   otherRelease: ({ key, own, other, twin }: MixedReleases) =>
     `It belongs to the release ${own}, but its selector lacks ${key}, so it also takes in the Pods of the release ${other}, which has its own Service ${twin.name}. A share of the requests goes to the wrong release.`,
 });
+
+const APART = { severity: 'low', excuse: 'That is fine if their folders are not applied together.' } as const;
 
 const makersOf = perLongList((pods: readonly Pod[]) => unique(pods.map(makerOf)));
 const makers = (pods: Pod[]): string => listOf(makersOf(pods));
@@ -67,14 +71,15 @@ export const selectorTooBroad = defineRule({
         .find(({ strays }) => strays.length > 0);
       if (!found) continue;
       const { port, serving, strays } = found;
+      const doubt = areOfOtherFolders(cluster, service, strays) ? APART : undefined;
       yield {
         object: service,
         field: { path: '/spec/selector' },
         severity:
           cluster.about.origin === 'manifests' || pods === present || strays.some(({ kind }) => kind !== 'CronJob')
-            ? undefined
+            ? doubt?.severity
             : 'low',
-        message: says.strayPods(service, port, serving, strays),
+        message: withRemark(says.strayPods(service, port, serving, strays), doubt),
         signature: makersOf(strays).toSorted(),
         related: strays,
         evidence: { 'Pods with the port': someNamesOf(serving), 'Pods without it': someNamesOf(strays) },

@@ -56,3 +56,16 @@ test('a fault in a file that all environments share is told once', async () => {
   });
   expect(found).toEqual(['high selector-matches-no-pods shared.yaml:7']);
 });
+
+test.each([
+  ['another folder with its own Service', 'b/app.yaml', true, 'low'],
+  ['another folder', 'b/app.yaml', false, 'medium'],
+  ['the same folder', 'a/more.yaml', true, 'medium'],
+])('a selector that takes in a workload of %s', async (_, file, hasService, severity) => {
+  const other = deploymentYaml({ name: 'other', app: 'web' }).replace('8080', '9090');
+  const folder = folderWith({
+    'a/app.yaml': joined(serviceYaml({ target: '8080' }), deploymentYaml()),
+    [file]: hasService ? joined(other, serviceYaml({ name: 'other', app: 'web' })) : other,
+  });
+  expect((await scanFolder(folder)).found).toEqual([`${severity} selector-too-broad a/app.yaml:6`]);
+});
