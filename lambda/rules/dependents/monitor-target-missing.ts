@@ -51,6 +51,7 @@ export const monitorTargetMissing = defineRule({
       }
       yield {
         object: monitor,
+        field: { path: '/spec/endpoints/0/port' },
         message: says.noPort(
           monitor,
           first,

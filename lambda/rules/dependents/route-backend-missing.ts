@@ -17,7 +17,7 @@ import { lastEditOf, latest } from '../../analysis/times';
 import { formatLabels } from '../../analysis/workloads/labels';
 import { brokenActionSteps, brokenBackendSteps, placeOf } from '../../fixes/routes';
 import { actionAnnotation, type Route, type RouteBackend, type Service } from '../../inputs';
-import { listOf, qualifiedName } from '../../model';
+import { type FieldRef, listOf, qualifiedName } from '../../model';
 import { defineRule, type Fault, type FaultMessage, variants } from '../rule';
 
 const says = variants({
@@ -67,12 +67,23 @@ function doubtAbout(cluster: Cluster<BackendInput>, { backend, breakage }: Broke
     : undefined;
 }
 
+const actionField = (action: string): FieldRef => ({
+  path: `/metadata/annotations/${actionAnnotation(action).replaceAll('/', '~1')}`,
+});
+
+function fieldOf({ backend: { path, action, host }, breakage: { why } }: BrokenBackend): FieldRef {
+  if (action !== undefined) return actionField(action);
+  if (why === 'no-subset' || why === 'empty-subset') return { path: `${path}/subset` };
+  return { path: `${path}/${why === 'no-port' ? 'port' : host === undefined ? 'name' : 'host'}` };
+}
+
 function faultOf(cluster: Cluster<BackendInput>, route: Route, broken: BrokenBackend): Fault {
   const { target, backend, places, breakage } = broken;
   const [message, doubt] = [messageOf(broken), doubtAbout(cluster, broken)];
   return {
     object: route,
     part: target,
+    field: fieldOf(broken),
     severity: doubt?.severity,
     message: doubt?.excuse ? { ...message, text: `${message.text} ${doubt.excuse}` } : message,
     related: [serviceRef(backend)],
@@ -105,6 +116,7 @@ export const routeBackendMissing = defineRule({
         yield {
           object: ingress,
           part: `action=${action}`,
+          field: actionField(action),
           message: says.noAction(action),
           evidence: {},
           fix: brokenActionSteps(cluster.about, ingress, action),

@@ -13,7 +13,7 @@ import { controllerWarningsOf } from '../../analysis/edge/warnings';
 import { weighLack } from '../../analysis/manifests';
 import { classSteps, ipTargetSteps, warningSteps } from '../../fixes/ingresses';
 import { kubectlOn } from '../../fixes/kubectl';
-import type { Ingress, WarningEvent } from '../../inputs';
+import { ANNOTATIONS, type Ingress, type WarningEvent } from '../../inputs';
 import { listOf, qualifiedName, withoutFigures } from '../../model';
 import { defineRule, type Fault, variants } from '../rule';
 
@@ -29,7 +29,7 @@ const says = variants({
 });
 
 type Inputs = Cluster<'ingresses' | 'ingressClasses' | 'ingressEvents' | 'services'>;
-type Sign = Pick<Fault, 'message' | 'fix' | 'severity' | 'signature' | 'shownBy' | 'causes'>;
+type Sign = Pick<Fault, 'message' | 'field' | 'fix' | 'severity' | 'signature' | 'shownBy' | 'causes'>;
 
 function missingClassSign(cluster: Inputs, ingress: Ingress): Sign | undefined {
   const { about } = cluster;
@@ -42,7 +42,8 @@ function missingClassSign(cluster: Inputs, ingress: Ingress): Sign | undefined {
   if (className === '') return isDraft ? undefined : { ...sign, message: says.noDefaultClass(known) };
   const weight = isDraft ? weighLack(about, { hasOthers: true, hasNearMiss: alike !== undefined }) : undefined;
   const message = says.noSuchClass(className, known, weight && (weight.excuse ?? ''));
-  return { ...sign, severity: weight?.severity ?? 'medium', message, signature: [className] };
+  const field = { path: '/spec/ingressClassName' };
+  return { ...sign, severity: weight?.severity ?? 'medium', message, field, signature: [className] };
 }
 
 /** Many controllers write no status, so a missing address counts only beside one of these. */
@@ -55,7 +56,9 @@ function secondSignOf(cluster: Inputs, ingress: Ingress): Sign | undefined {
   const isDefaultInDoubt = isDraft || (warning !== undefined && !/NodePort|port is empty/.test(warning.message));
   if (target && (target.askedBy || !isDefaultInDoubt)) {
     const fix = ipTargetSteps(about, ingress, target);
-    return { message: says.instanceMode(target, warning), fix, shownBy: ['services', 'ingressClasses'] };
+    const annotation = `/metadata/annotations/${ANNOTATIONS.albTargetType.replaceAll('/', '~1')}`;
+    const field = target.askedBy === ingress ? { path: annotation } : { path: '/spec', holding: target.service.name };
+    return { message: says.instanceMode(target, warning), field, fix, shownBy: ['services', 'ingressClasses'] };
   }
   if (warning) {
     return {

@@ -55,7 +55,7 @@ function* gatewayFaults(about: About, gateway: Gateway): Iterable<Fault> {
 
 function* missingParents(cluster: Inputs, route: GatewayRoute): Iterable<Fault> {
   const { about } = cluster;
-  for (const parent of route.parents ?? []) {
+  for (const [index, parent] of (route.parents ?? []).entries()) {
     const missing = missingGatewayOf(cluster, parent);
     if (!missing) continue;
     const { meant, hasNeighbours: hasOthers } = missing;
@@ -64,6 +64,7 @@ function* missingParents(cluster: Inputs, route: GatewayRoute): Iterable<Fault> 
     yield {
       object: route,
       part: qualifiedName(parent),
+      field: { path: `/spec/parentRefs/${index}/name` },
       severity: weight?.severity,
       message: says.noParent(parent, meant, weight?.excuse),
       evidence: {},
