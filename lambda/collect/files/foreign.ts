@@ -29,8 +29,9 @@ export const isTemplate = (head: string, line = 0): boolean =>
 const CHECKED_KINDS = Object.values(RESOURCES).flatMap(({ kind, names }) => (names ? [] : kind));
 const CHECKED_GROUPS = new Set<string>(Object.values(RESOURCES).map(({ group }) => group));
 
-/** A kind, and the group of an apiVersion that stands right above it in the same mapping. */
-const KIND = /(?:^( *)(- )?apiVersion: *([\w-]+\.[\w.-]+)\/\w+\n( *))?\bkind"?: *["']?(\w*)/gm;
+/** A kind, and the group of an apiVersion that stands above it, as in an object or an owner reference. */
+const KIND =
+  /(?:^( *)(- )?apiVersion: *([\w-]+\.[\w.-]+)\/\w+\n(?: *(?:blockOwnerDeletion|controller): \w+\n)*( *))?\bkind"?: *["']?(\w*)/gm;
 
 /** Longhorn's Node is not Kubernetes' own. */
 const isOfOtherGroup = ([, indent = '', dash = '', group, kindIndent = '']: RegExpExecArray): boolean =>

@@ -19,6 +19,10 @@ describe('files that are not read', () => {
     ],
     ['a redacted custom resource', '- apiVersion: a.test/v1\n  kind: Engine\n  address: ***HIDDEN***\n'],
     ['a redacted namesake of a kind', '- apiVersion: a.test/v1\n  kind: Node\n  address: ***HIDDEN***\n'],
+    [
+      'a redacted resource that such a namesake owns',
+      'kind: Engine\nowners:\n- apiVersion: a.test/v1\n  controller: true\n  kind: Node\nip: ***HIDDEN***\n',
+    ],
     ['a list of no known kind', json({ items: [{ metadata: { name: 'a', uid: 'b' } }] })],
     ["a chart's values", 'kind: Deployment\nreplicas: 2\n'],
     ['a template of a Secret', 'apiVersion: v1\nkind: Secret\n{{ if .a }}\ndata: {}\n{{ end }}\n'],
