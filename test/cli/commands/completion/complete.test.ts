@@ -5,7 +5,7 @@ test.each([
   ['access g', 'grant :4'],
   ['--context prod exp', 'explain :4'],
   ['--kubec', '--kubeconfig :4'],
-  ['scan --all', '--all-namespaces --all-contexts :4'],
+  ['scan --all', '--allow-empty --all-namespaces --all-contexts :4'],
   ['scan -o y', 'yaml :4'],
   ['scan --fail-on=n', 'never :4'],
   ['scan --rule a,no-re', 'a,no-ready-endpoints :4'],
