@@ -79,7 +79,8 @@ class ProcessWorker implements Worker {
   }
 
   async audit(cluster: PlannedCluster, supervisor: Supervisor): Promise<ClusterAudit | Death> {
-    if (this.death) return this.death;
+    // An end that came with or after the last result is not this cluster's doing.
+    if (this.death) return { cause: 'crash', detail: 'its process had already ended' };
     const timer = this.keepTime(supervisor.signal);
     this.send({ type: 'audit', cluster, wantsEstimate: supervisor.onEstimate !== undefined });
     const result = await new Promise<ClusterAudit | Death>((settle) => (this.job = { supervisor, settle }));
