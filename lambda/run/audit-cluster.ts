@@ -109,6 +109,12 @@ export function describeFailure(target: Target, error: unknown): string {
   return error instanceof ClusterError ? `${cause} ${target.remedy(error)}`.trim() : cause;
 }
 
+/** It records what was asked for, so that stored findings outside of that do not set the exit status. */
+export const failedAudit = (identity: ClusterIdentity, error: string, focus?: Focus): ClusterAudit => ({
+  ...unreadCluster(identity, 'failed', error),
+  ...(focus && { focus: recordOf(focus) }),
+});
+
 async function confirmed(
   first: Judgement,
   reading: Reading,
@@ -189,10 +195,7 @@ export async function auditTarget(target: Target, settings: Settings, options: A
       return conclude(identity, reading, rules, judgement, settings);
     });
   } catch (error) {
-    return {
-      ...unreadCluster(identity, 'failed', describeFailure(target, error)),
-      ...(focus && { focus: recordOf(focus) }),
-    };
+    return failedAudit(identity, describeFailure(target, error), focus);
   } finally {
     timeout.cancel();
   }

@@ -4,7 +4,7 @@ import { type ClusterAudit, type ClusterIdentity, type FleetAudit, plural, unrea
 import { clusterMatcher } from '../model/glob';
 import { type Latest, unfinishedAccounts } from '../publish/latest';
 import { directScopeReader, onceEachScope } from './aws-inputs';
-import { auditIsolated, type CutOff, type IsolatedOptions } from './isolation';
+import { auditIsolated, type IsolatedOptions, type Turn } from './isolation';
 import { placesToSearch, requireMatches } from './recheck';
 import type { PlannedCluster, RunContext } from './targets';
 
@@ -71,12 +71,11 @@ export async function auditPlan(plan: RunPlan, fleet: RunContext, options: Audit
   const onProgress = ({ identity }: PlannedCluster, status: string): void =>
     options.onProgress?.(`${done} of ${plural(queue.length, 'cluster')} done; ${identity.name}: ${status}`);
 
-  function finish(result: ClusterAudit | CutOff, { identity }: PlannedCluster, position: number): ClusterAudit {
-    const isCutOff = typeof result === 'string' || (deadline?.aborted === true && result.status !== 'complete');
+  function finish({ result, wasFull }: Turn, { identity }: PlannedCluster): ClusterAudit {
+    const isCutOff = !result || (deadline?.aborted === true && result.status !== 'complete');
     // A cluster that took the whole run does not count as unreached, or it would go first and block every run.
-    const hadItsTurn = result !== 'waiting' && position < fleet.settings.concurrency;
     const audit: ClusterAudit = isCutOff
-      ? { ...unreadCluster(identity, 'failed', UNREACHED), ...(!hadItsTurn && { unreached: true }) }
+      ? { ...unreadCluster(identity, 'failed', UNREACHED), ...(!wasFull && { unreached: true }) }
       : result;
     done++;
     onAudited?.(audit, isCutOff);

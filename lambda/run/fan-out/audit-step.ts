@@ -49,7 +49,5 @@ export async function auditStep(event: AuditEvent<PlannedCluster>, invocation: I
   if (failure) return record(explainFailure(failure.Error, failure.Cause));
   const deadline = deadlineLeaving(STORE_RESERVE_MS, invocation);
   const options = { isolation, deadline, readSharedScope: storedScopeReader(runId, invocation) };
-  await auditIsolated([item], invocation, options, (result) =>
-    record(typeof result === 'string' ? OUT_OF_TIME : result),
-  );
+  await auditIsolated([item], invocation, options, ({ result }) => record(result ?? OUT_OF_TIME));
 }

@@ -1,5 +1,6 @@
 // Audits clusters in workers, so that one that runs out of memory or time, or crashes, fails alone.
-import { type ClusterAudit, unreadCluster } from '../../model';
+import type { ClusterAudit } from '../../model';
+import { failedAudit } from '../audit-cluster';
 import type { ScopeReader } from '../aws-inputs';
 import type { PlannedCluster, RunContext } from '../targets';
 import { SMALL_CLUSTER_MB } from './memory-need';
@@ -14,8 +15,12 @@ export interface IsolatedOptions {
   onProgress?: (cluster: PlannedCluster, status: string) => void;
 }
 
-/** The deadline came before there was a result, while the cluster was being audited or while it waited. */
-export type CutOff = 'running' | 'waiting';
+export interface Turn {
+  /** There is none if the deadline came first. */
+  result?: ClusterAudit;
+  /** It was first in line, or it waited for no other cluster, so an earlier place would not have given it more time. */
+  wasFull: boolean;
+}
 
 function explainDeath(death: Death, status: string, { settings }: RunContext, isolation: Isolation): string {
   const rule = /^running the rule (.+)/.exec(status)?.[1];
@@ -35,33 +40,40 @@ export async function auditIsolated<Result>(
   clusters: readonly PlannedCluster[],
   fleet: RunContext,
   { isolation, readSharedScope, deadline, onProgress }: IsolatedOptions,
-  finish: (result: ClusterAudit | CutOff, cluster: PlannedCluster, position: number) => Result | Promise<Result>,
+  finish: (turn: Turn, cluster: PlannedCluster) => Result | Promise<Result>,
 ): Promise<Result[]> {
   const pool = new WorkerPool(fleet, isolation);
+  let hasAnyEnded = false;
 
-  async function audit(cluster: PlannedCluster, position: number): Promise<ClusterAudit | CutOff> {
+  async function audit(cluster: PlannedCluster, position: number): Promise<Turn> {
     let [rank, needMb, status] = [position, clusters.length === 1 ? Infinity : SMALL_CLUSTER_MB, ''];
     const noteProgress = (latest: string): void => {
       status = latest;
       onProgress?.(cluster, status);
     };
     const supervisor = { signal: deadline, readSharedScope, onProgress: noteProgress };
+    let wasFull = false;
+    const onStart = (): void => void (wasFull = position === 0 || !hasAnyEnded);
     for (;;) {
       status = 'starting';
-      const outcome = await pool.attempt({ cluster, supervisor, rank, needMb });
-      if (!('cause' in outcome)) return outcome;
-      if (outcome.cause === 'deadline') return 'waiting';
-      if (deadline?.aborted) return 'running';
+      const outcome = await pool.attempt({ cluster, supervisor, rank, needMb, onStart });
+      hasAnyEnded ||= !('cause' in outcome) || outcome.cause !== 'deferred';
+      if (!('cause' in outcome)) return { result: outcome, wasFull };
+      if (outcome.cause === 'deadline') return { wasFull: false };
+      if (deadline?.aborted) return { wasFull };
       if (outcome.cause === 'deferred') needMb = outcome.needMb;
       // Others may have taken its memory, or left its worker unsound. Its second try keeps none of them waiting.
       else if (outcome.cause === 'crash' && needMb < Infinity) [rank, needMb] = [clusters.length + position, Infinity];
-      else return unreadCluster(cluster.identity, 'failed', explainDeath(outcome, status, fleet, isolation));
+      else {
+        const error = explainDeath(outcome, status, fleet, isolation);
+        return { result: failedAudit(cluster.identity, error, fleet.focus), wasFull };
+      }
     }
   }
 
   try {
     return await Promise.all(
-      clusters.map(async (cluster, position) => finish(await audit(cluster, position), cluster, position)),
+      clusters.map(async (cluster, position) => finish(await audit(cluster, position), cluster)),
     );
   } finally {
     await pool.close();

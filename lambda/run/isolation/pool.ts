@@ -15,6 +15,7 @@ export interface Attempt {
   rank: number;
   /** Infinity gives it a new worker, and has it run alone. */
   needMb: number;
+  onStart: () => void;
 }
 
 /** The run sent the cluster back to wait for this much memory. That is no fault of the cluster's. */
@@ -101,7 +102,11 @@ export class WorkerPool {
     return isSettled && size < this.fleet.settings.concurrency && needMb <= this.roomBeside(reservedFor);
   }
 
-  private async run({ cluster, supervisor, needMb }: Attempt, settle: (outcome: Outcome) => void): Promise<void> {
+  private async run(
+    { cluster, supervisor, needMb, onStart }: Attempt,
+    settle: (outcome: Outcome) => void,
+  ): Promise<void> {
+    onStart();
     const reused = needMb === Infinity ? undefined : this.idle.pop();
     const worker = reused ?? this.isolation.startWorker(this.fleet, () => this.enforceMemory());
     const running: Running = { worker, needMb };

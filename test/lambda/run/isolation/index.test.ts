@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Focus } from '../../../../lambda/engine/focus';
 import type { ClusterAudit } from '../../../../lambda/model';
 import type { Death, Isolation, Supervisor } from '../../../../lambda/run/isolation/worker';
 import { auditPlan } from '../../../../lambda/run/plan';
@@ -8,7 +9,10 @@ import { cluster } from '../../../support/audits';
 import { discovered, identityOf } from '../../../support/aws-stubs';
 
 /** A run with 1,000 MB for its workers, each of which does only what the test tells it to. */
-async function start(names: string[], { concurrency = 8, deadline = new AbortController() } = {}) {
+async function start(
+  names: string[],
+  { concurrency = 8, deadline = new AbortController(), focus = undefined as Focus | undefined } = {},
+) {
   const running = new Map<
     string,
     Supervisor & { end: (result: ClusterAudit | Death) => void; hold: (mb: number) => void }
@@ -47,7 +51,10 @@ async function start(names: string[], { concurrency = 8, deadline = new AbortCon
   };
   const clusters = names.map((name) => ({ ...discovered(), identity: identityOf(name) }));
   const plan = { runId: 'run', startedAt: '', clusters, unread: [], listed: [], gaps: [], filteredOut: [] };
-  const fleet = { settings: parseSettings({ concurrency }) } as RunContext;
+  const fleet = {
+    settings: parseSettings({ concurrency }),
+    focus,
+  } as RunContext;
   const audit = auditPlan(plan, fleet, { isolation, deadline: deadline.signal });
   await nextTurn();
 
@@ -147,4 +154,24 @@ test('at the deadline, a cluster that waited for memory is unreached, and one th
   const { a, b } = await finishAll();
   expect([a?.error, b?.error]).toEqual(Array(2).fill(expect.stringContaining("the function's time limit")));
   expect([a?.unreached, b?.unreached]).toEqual([undefined, true]);
+});
+
+test.each([
+  ['goes first in the next run', 'b', 'a', true],
+  ['does not, if it was first in this one', 'a', 'b', undefined],
+])('a cluster that got its memory late and was cut off %s', async (_name, late, early, unreached) => {
+  const deadline = new AbortController();
+  const { act, finish, finishAll } = await start(['a', 'b'], { deadline });
+  await act(late, ({ onEstimate }) => onEstimate?.(900));
+  expect(await finish(early)).toBe(late);
+  deadline.abort();
+  await act(late, ({ end }) => end({ cause: 'time' }));
+  const result = (await finishAll())[late];
+  expect([result?.status, result?.unreached]).toEqual(['failed', unreached]);
+});
+
+test('a cluster that is stopped still says which rules were asked for', async () => {
+  const { act, finishAll } = await start(['a'], { focus: { rules: ['endpoints-stale'] } });
+  await act('a', ({ end }) => end({ cause: 'memory' }));
+  expect((await finishAll()).a).toMatchObject({ status: 'failed', focus: { rules: ['endpoints-stale'] } });
 });
