@@ -44,6 +44,10 @@ export const isForAlb = (cluster: Cluster<'ingressClasses'>, ingress: Ingress): 
 export const isForAutoMode = (cluster: Cluster<'ingressClasses'>, ingress: Ingress): boolean =>
   controllerOf(cluster, ingress) === AUTO_MODE_CONTROLLER;
 
+/** F5's controller has "nginx" in its name too, but not "ingress-nginx". Without the class, its name must do. */
+export const isForIngressNginx = (cluster: Cluster<'ingressClasses'>, ingress: Ingress): boolean =>
+  controllerOf(cluster, ingress)?.includes('ingress-nginx') ?? ingress.className?.includes('nginx') ?? false;
+
 export interface InstanceTarget {
   service: Service;
   /** The object whose annotation asks for instance targets. Without one, that is the controller's default. */

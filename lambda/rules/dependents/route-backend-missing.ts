@@ -7,8 +7,9 @@ import type {
   NoSubset,
 } from '../../analysis/edge/broken-backends';
 import { brokenBackendsOf } from '../../analysis/edge/broken-backends';
+import { isForIngressNginx } from '../../analysis/edge/ingress-classes';
 import { MESH_INPUTS, meshSpansClusters } from '../../analysis/edge/mesh-hosts';
-import { type WeighedLack, weighLack } from '../../analysis/manifests';
+import { type WeighedLack, weighLack, withRemark } from '../../analysis/manifests';
 import { fullNameOf } from '../../analysis/path/dns';
 import { isMadeByController } from '../../analysis/services/bindings';
 import { ROUTE_INPUTS, routesOf } from '../../analysis/services/routes';
@@ -16,13 +17,15 @@ import { describePort, serviceRef } from '../../analysis/services/services';
 import { lastEditOf, latest } from '../../analysis/times';
 import { formatLabels } from '../../analysis/workloads/labels';
 import { brokenActionSteps, brokenBackendSteps, placeOf } from '../../fixes/routes';
-import { actionAnnotation, type Route, type RouteBackend, type Service } from '../../inputs';
+import { actionAnnotation, type Ingress, type Route, type RouteBackend, type Service } from '../../inputs';
 import { type FieldRef, listOf, qualifiedName } from '../../model';
 import { defineRule, type Fault, type FaultMessage, variants } from '../rule';
 
 const says = variants({
   noPort: (backend: RouteBackend, service: Service) =>
     `It sends traffic to ${backend.protocol === 'UDP' ? 'UDP ' : ''}port ${backend.port ?? ''} of the Service ${qualifiedName(service)}, which has only ${listOf(service.ports.map(describePort)) || 'no ports at all'}, so those requests fail.`,
+  targetPort: (backend: RouteBackend, service: Service) =>
+    `It names the port ${backend.port ?? ''} that the Service ${qualifiedName(service)} sends to, and not the Service's own. ingress-nginx accepts that, but with another controller those requests would fail.`,
   noService: (backend: RouteBackend, { alike, namesakesIn }: NoService) =>
     `It sends traffic to the Service ${qualifiedName(backend)}, which does not exist, so those requests fail.${alike ? ` There is one named ${alike}.` : namesakesIn.length > 0 ? ` There is one of that name in ${listOf(namesakesIn)}.` : ''}`,
   partialHost: ({ host = '' }: RouteBackend, service: Service) =>
@@ -77,15 +80,27 @@ function fieldOf({ backend: { path, action, host }, breakage: { why } }: BrokenB
   return { path: `${path}/${why === 'no-port' ? 'port' : host === undefined ? 'name' : 'host'}` };
 }
 
-function faultOf(cluster: Cluster<BackendInput>, route: Route, broken: BrokenBackend): Fault {
+type Inputs = Cluster<BackendInput | 'ingressClasses'>;
+
+const isIngress = (route: Route): route is Ingress => route.kind === 'Ingress';
+
+function verdictOn(cluster: Inputs, route: Route, broken: BrokenBackend): Pick<Fault, 'severity' | 'message'> {
+  const { backend, breakage } = broken;
+  const namesTargetPort =
+    breakage.why === 'no-port' && breakage.service.ports.some(({ targetPort }) => targetPort === backend.port);
+  if (namesTargetPort && isIngress(route) && isForIngressNginx(cluster, route))
+    return { severity: 'low', message: says.targetPort(backend, breakage.service) };
+  const doubt = doubtAbout(cluster, broken);
+  return { severity: doubt?.severity, message: withRemark(messageOf(broken), doubt) };
+}
+
+function faultOf(cluster: Inputs, route: Route, broken: BrokenBackend): Fault {
   const { target, backend, places, breakage } = broken;
-  const [message, doubt] = [messageOf(broken), doubtAbout(cluster, broken)];
   return {
     object: route,
     part: target,
     field: fieldOf(broken),
-    severity: doubt?.severity,
-    message: doubt?.excuse ? { ...message, text: `${message.text} ${doubt.excuse}` } : message,
+    ...verdictOn(cluster, route, broken),
     related: [serviceRef(backend)],
     evidence: { 'named at': places.map(placeOf) },
     fix: brokenBackendSteps(cluster.about, route, broken, fullNameOf(cluster, backend)),
@@ -104,7 +119,7 @@ export const routeBackendMissing = defineRule({
   link: 'dependents',
   needs: ['services'],
   judges: ROUTE_INPUTS,
-  consults: MESH_INPUTS,
+  consults: [...MESH_INPUTS, 'ingressClasses'],
   confirm: ['services', 'destinationRules'],
   onManifests: true,
   *check(cluster) {

@@ -47,3 +47,15 @@ test.each([
     related: [{ kind: 'Service', namespace: 'shop', name }],
   });
 });
+
+test.each([
+  ['nginx', undefined, 8080, 'low'],
+  ['public', 'k8s.io/ingress-nginx', 8080, 'low'],
+  ['nginx', 'nginx.org/ingress-controller', 8080, 'high'],
+  ['alb', undefined, 8080, 'high'],
+  ['nginx', undefined, 9090, 'high'],
+])("weighs a port that is not the Service's, in the class %s of %s: %d", (name, controller, number, verdict) => {
+  const front = ingress('shop/front', 'cart', { number });
+  const classes = controller ? [object('IngressClass', name, { spec: { controller } })] : [];
+  expect(rule.verdict([cart, ...classes, { ...front, spec: { ...front.spec, ingressClassName: name } }])).toBe(verdict);
+});
