@@ -10,6 +10,7 @@ import { type ClusterAudit, millisecondsOf } from '../model';
 import { stableId } from '../model/stable-id';
 import type { Settings } from '../settings';
 import { readingOf } from './audit-cluster';
+import { weighPairing } from './pairings';
 
 interface RepositoryAuditOptions {
   serviceCidr?: string;
@@ -63,9 +64,11 @@ export async function auditRepository(
   const rules = rulesToRun(settings, focus);
   const [locator, ids] = [new Locator(), new FaultIds(isRedefined, nameOf)];
   const audits: ClusterAudit[] = [];
-  for (const set of sets) {
+  const judged = sets.map((set) => {
     const reading = { ...readingOf(identity, set.snapshot, settings, serviceCidr), focus };
-    const judgement = judge(reading, rules, millisecondsOf(settings.grace));
+    return { set, reading, judgement: judge(reading, rules, millisecondsOf(settings.grace)) };
+  });
+  for (const { set, reading, judgement } of judged) {
     if (set.snapshot.origin !== 'manifests') {
       audits.push(conclude(identity, reading, rules, judgement, settings));
       continue;
@@ -73,7 +76,7 @@ export async function auditRepository(
     const [withId, places, suspects] = [ids.forSet(set), new Map<string, Located>(), [] as Suspect[]];
     for (const found of judgement.suspects) {
       const located = await locator.locate(found.fault.object, found.fault.field, set);
-      const suspect = withId(found, located);
+      const suspect = withId(weighPairing(found, set, judged), located);
       places.set(suspect.id, located);
       suspects.push(suspect);
     }

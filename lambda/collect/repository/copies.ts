@@ -3,7 +3,7 @@ import { dirname, resolve, sep } from 'node:path';
 import type { KubeObject, ResourceInput, Service, Workload } from '../../inputs';
 import { RESOURCE_INPUTS } from '../../inputs';
 import { itemsOf, type Snapshot } from '../../inputs/snapshot';
-import { groupBy, qualifiedName } from '../../model';
+import { groupBy, memoize, type ObjectRef, qualifiedName } from '../../model';
 import type { StoredItem } from '../files/item-store';
 
 /** Applications that are applied together often each bring their own copy of these. */
@@ -23,7 +23,13 @@ interface Choice {
   files: string[];
 }
 
-export const keyOf = (item: KubeObject): string => `${item.kind} ${qualifiedName(item)}`;
+export const keyOf = (item: ObjectRef): string => `${item.kind} ${qualifiedName(item)}`;
+
+/** The file that defines each object, by its key. */
+export const filesOf = memoize((snapshot: Snapshot) => {
+  const objects = RESOURCE_INPUTS.flatMap((input): KubeObject[] => itemsOf(snapshot, input));
+  return new Map(objects.map((object) => [keyOf(object), object.source?.file]));
+});
 
 function definitionOf({ input, item }: StoredItem): Definition {
   const file = item.source?.file ?? '';
@@ -31,7 +37,7 @@ function definitionOf({ input, item }: StoredItem): Definition {
   return { input, item, key: `${input} ${keyOf(item)}`, text, file, steps: resolve(file).split(sep) };
 }
 
-const wordsOf = (name: string): string[] => name.replace(/\.\w+$/, '').split(/[^\p{L}\d]+/u);
+export const wordsOf = (name: string): string[] => name.replace(/\.\w+$/, '').split(/[^\p{L}\d]+/u);
 const isService = ({ input }: Definition): boolean => input === 'services';
 const makesPods = ({ input, item }: Definition): boolean => input === 'pods' || 'template' in item;
 

@@ -1,8 +1,8 @@
 // Reads what `scan` is given. A dump is one set of objects, and a repository has one for each thing that it deploys.
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { type KubeObject, RESOURCE_INPUTS } from '../../inputs';
-import { itemsOf, type Snapshot } from '../../inputs/snapshot';
+import type { KubeObject } from '../../inputs';
+import type { Snapshot } from '../../inputs/snapshot';
 import { type ClusterIdentity, listOf, plural, type UncheckedFile } from '../../model';
 import { type FileOptions, identityOf, nothingToCheck } from '../files';
 import { assemble } from '../files/assemble';
@@ -10,7 +10,7 @@ import { Contents } from '../files/contents';
 import { notesOf, notesOnOwners, notesOnReplaced } from '../files/notes';
 import { findSources, type InputFile } from '../files/sources';
 import { chartsAmong, isPartOfChart } from './charts';
-import { keyOf, splitByCopies } from './copies';
+import { filesOf, keyOf, splitByCopies } from './copies';
 import { type Kustomization, kustomizationsAmong, outermost, withBases } from './kustomizations';
 import { readPlainFiles } from './plain-files';
 import { Programs } from './programs';
@@ -50,10 +50,8 @@ function plainAmong(sources: InputFile[], charts: ReadonlySet<string>, kustomiza
 }
 
 function redefinitionsIn(snapshots: readonly Snapshot[]): Repository['isRedefined'] {
-  const objects = snapshots
-    .filter(({ origin }) => origin === 'manifests')
-    .flatMap((snapshot) => RESOURCE_INPUTS.flatMap((input): KubeObject[] => itemsOf(snapshot, input)));
-  const lastFiles = new Map(objects.map((object) => [keyOf(object), object.source?.file]));
+  const manifests = snapshots.filter(({ origin }) => origin === 'manifests');
+  const lastFiles = new Map(manifests.flatMap((snapshot) => [...filesOf(snapshot)]));
   return (object) => (lastFiles.get(keyOf(object)) ?? object.source?.file) !== object.source?.file;
 }
 

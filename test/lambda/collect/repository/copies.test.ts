@@ -69,3 +69,33 @@ test.each([
   });
   expect((await scanFolder(folder)).found).toEqual([`${severity} selector-too-broad a/app.yaml:6`]);
 });
+
+const INGRESS = `apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata: { name: front }
+spec: { defaultBackend: { service: { name: web, port: { number: 80 } } } }
+`;
+
+test.each([
+  ['ingress.yaml', 'b/web.yaml', 'high'],
+  ['common/ingress.yaml', 'b/web.yaml', 'high'],
+  ['edge/ingress.yaml', 'prod-eu/web.yaml', 'high'],
+  ['istio/ingress.yaml', 'postgres/web.yaml', 'low'],
+])('%s, which fails only with %s, is %s', async (file, copy, severity) => {
+  const { found, findings } = await scan({
+    [file]: INGRESS,
+    'a/web.yaml': GOOD,
+    [copy]: GOOD.replace('port: 80', 'port: 81'),
+  });
+  expect(found).toEqual([`${severity} route-backend-missing ${file}:4`]);
+  expect(findings[0]?.message).toContain(`with the copy in ${copy}`);
+});
+
+test('a file that fails with every copy keeps its severity', async () => {
+  const { found } = await scan({
+    'edge/ingress.yaml': INGRESS,
+    'a/web.yaml': GOOD.replace('port: 80', 'port: 81'),
+    'b/web.yaml': GOOD.replace('port: 80', 'port: 82'),
+  });
+  expect(found).toEqual(['high route-backend-missing edge/ingress.yaml:4']);
+});
