@@ -12,6 +12,8 @@ export const LIMITS = {
   objectSize: 16 * MB,
   /** A saved snapshot, which is read whole. */
   snapshotSize: 256 * MB,
+  /** The YAML and JSON in a tar archive, which are held in memory. */
+  archiveData: 512 * MB,
   /** Objects of the kinds that are kept, in all files together. */
   objects: 1_000_000,
   nesting: 200,

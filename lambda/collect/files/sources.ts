@@ -1,12 +1,15 @@
 import { createReadStream } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join, normalize, relative, sep } from 'node:path';
-import type { Readable } from 'node:stream';
+import { Readable } from 'node:stream';
 import picomatch from 'picomatch';
 import { describeFileError, InputError, STDIN } from '../../model';
 import { LIMITS, MB } from './limits';
 
 const DATA_FILE = /\.(ya?ml|json|jsonl|ndjson)(\.gz)?$/i;
+const TAR_FILE = /\.(tar|tar\.gz|tgz)$/i;
+
+const isLeftOut = (name: string): boolean => name.startsWith('.') || name === 'node_modules';
 
 export interface InputFile {
   file: string;
@@ -59,6 +62,7 @@ export async function findSources(
     // A dangling link matters only if it is named as data.
     const status = named ? await about(path, stat(path)) : await stat(path).catch(() => undefined);
     if (status?.isDirectory()) return visitFolder(path);
+    if (!found && TAR_FILE.test(path)) return visitArchive(path);
     if (!status || !named || (found && !status.isFile())) {
       result.others.push(path);
     } else if (status.size > LIMITS.fileSize) {
@@ -73,7 +77,22 @@ export async function findSources(
     if (visited.has(real)) return;
     visited.add(real);
     for (const name of (await about(path, readdir(path))).sort()) {
-      if (!name.startsWith('.') && name !== 'node_modules') await visit(join(path, name), true);
+      if (!isLeftOut(name)) await visit(join(path, name), true);
+    }
+  }
+
+  /** Its files count as those of a folder of its name. */
+  async function visitArchive(path: string): Promise<void> {
+    const { readArchive } = await import('./archives');
+    const entries = await readArchive(path, (name) => DATA_FILE.test(name));
+    for (const name of [...entries.keys()].sort()) {
+      const steps = name.split('/').filter((step) => step !== '' && step !== '.');
+      const [file, bytes] = [join(path, ...steps), entries.get(name)];
+      const excluded = steps.map((_, depth) => join(path, ...steps.slice(0, depth + 1))).some(isExcluded);
+      if (steps.some(isLeftOut)) continue;
+      if (excluded) result.excluded.push(file);
+      else if (bytes) result.sources.push({ file, found: true, open: () => Readable.from([bytes]) });
+      else result.others.push(file);
     }
   }
 

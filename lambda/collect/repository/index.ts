@@ -44,9 +44,8 @@ const ARCHIVE = /\.(tar|tar\.gz|tgz|zip)$/i;
 function plainAmong(sources: InputFile[], charts: ReadonlySet<string>, kustomizations: Kustomization[]): InputFile[] {
   const used = kustomizations.flatMap(withBases).flatMap(({ files }) => files);
   const real = new Set(used.filter((file) => existsSync(file)).map((file) => realpathSync(file)));
-  return sources.filter(
-    ({ file, found }) => !found || !(isPartOfChart(charts, file) || (real.size > 0 && real.has(realpathSync(file)))),
-  );
+  const isUsed = (file: string): boolean => real.size > 0 && existsSync(file) && real.has(realpathSync(file));
+  return sources.filter(({ file, found }) => !found || !(isPartOfChart(charts, file) || isUsed(file)));
 }
 
 function redefinitionsIn(snapshots: readonly Snapshot[]): Repository['isRedefined'] {
