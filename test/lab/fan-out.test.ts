@@ -215,10 +215,10 @@ test('the refused role is a row in both reports', () => {
   }
 });
 
-test('the crashed worker becomes a failed cluster, and the report still goes out', async () => {
+test('the starved worker becomes a failed cluster, and the report still goes out', async () => {
   expect(named(fanOut.report, 'crashes')).toMatchObject({
     status: 'failed',
-    error: expect.stringContaining('Runtime.ExitError'),
+    error: expect.stringContaining('ran out of memory'),
   });
   const messages = await fanOut.deployment.inbox.take();
   expect(messages).toMatchObject([{ message: expect.stringContaining('crashes') }]);
