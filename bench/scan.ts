@@ -1,6 +1,8 @@
 // The whole of `svcaudit scan` on a real API server, beside three ways of merely listing what it reads.
 import { join } from 'node:path';
 import { kubernetesPrograms, startControlPlane } from '../test/lab/support';
+import { output } from '../test/lab/support/processes';
+import { etcdProgram } from '../test/lab/support/servers';
 import { loadTable } from './load';
 import {
   type Cost,
@@ -55,7 +57,8 @@ export async function scan(scale: number): Promise<string> {
       ['Wall time, against the typed client', ours.wall / typed.wall, 0.4],
       ['Peak memory, against the typed client', ours.megabytes / typed.megabytes, 0.25],
     ]);
-    return `${costs}\n\n${targets}\n\n${await loadTable(plane)}`;
+    const [etcd = ''] = (await output(await etcdProgram(), ['--version'])).split('\n');
+    return `${etcd}\n\n${costs}\n\n${targets}\n\n${await loadTable(plane)}`;
   } finally {
     await plane.stop();
   }

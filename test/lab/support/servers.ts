@@ -11,6 +11,11 @@ export type Flags = Record<string, string | number | boolean | undefined>;
 export const toArguments = (flags: Flags) =>
   Object.entries(flags).flatMap(([name, value]) => (value === undefined ? [] : [`--${name}=${value}`]));
 
+const goEnv = () => ({ GOGC: process.env.GOGC });
+
+/** ETCD names a program to run in place of conda-forge's, which is too old for consistent reads from the watch cache. */
+export const etcdProgram = async () => process.env.ETCD ?? tool('etcd');
+
 export async function startEtcd(dir: string) {
   const url = `http://127.0.0.1:${await freePort()}`;
   const peerUrl = `http://127.0.0.1:${await freePort()}`;
@@ -24,7 +29,7 @@ export async function startEtcd(dir: string) {
     'unsafe-no-fsync': true,
   });
   const isReady = async () => (await fetch(`${url}/health`)).ok;
-  return { url, daemon: await startDaemon(await tool('etcd'), args, { cwd: dir, env: {}, isReady }) };
+  return { url, daemon: await startDaemon(await etcdProgram(), args, { cwd: dir, env: goEnv(), isReady }) };
 }
 
 interface Settings {
@@ -57,7 +62,7 @@ export function startApiServer(
     'disable-admission-plugins': 'ServiceAccount,TaintNodesByCondition',
     ...flags,
   });
-  return startDaemon(join(programs, 'kube-apiserver'), args, { cwd: dir, env: {}, isReady });
+  return startDaemon(join(programs, 'kube-apiserver'), args, { cwd: dir, env: goEnv(), isReady });
 }
 
 export function startControllerManager(settings: Settings & { controllers: string[] }, flags?: Flags) {
@@ -73,7 +78,7 @@ export function startControllerManager(settings: Settings & { controllers: strin
   });
   return startDaemon(join(settings.programs, 'kube-controller-manager'), args, {
     cwd: settings.dir,
-    env: {},
+    env: goEnv(),
     isReady: (log) => log.includes('Caches are synced'),
   });
 }
