@@ -18,7 +18,7 @@ const IN_A_DUMP = [
   'daemonSets',
   'replicaSets',
   'replicationControllers',
-  'serviceEvents',
+  'serviceEvents', 'ingressEvents',
 ];
 
 let plane: ControlPlane;
