@@ -34,8 +34,9 @@ export async function keptWork(
 ): Promise<KeptWork> {
   const { store, log } = invocation;
   const workId = keptWorkId(runId, invocation);
-  const warn = (error: unknown): undefined =>
-    void log.warn('Could not use the work files, so a retry repeats some work', { runId, error: messageOf(error) });
+  const warn = (error: unknown): undefined => {
+    log.warn('Could not use the work files, so a retry repeats some work', { runId, error: messageOf(error) });
+  };
   const briefly = <Result>(work: () => Promise<Result>): Promise<Result | undefined> =>
     untilAborted(AbortSignal.timeout(PATIENCE_MS), work).catch(warn);
   const limit = pLimit(AT_ONCE);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { ItemPool } from '../../../../lambda/collect/kubernetes/item-pool';
-import { type Endpoints, type EndpointSlice, KINDS, type RawObject } from '../../../../lambda/inputs';
+import { type Endpoints, type EndpointSlice, KINDS } from '../../../../lambda/inputs';
 
 type Input = 'pods' | 'endpoints' | 'endpointSlices';
 
@@ -12,7 +12,7 @@ function itemOf(input: Input, { name = 'web-0', uid = 'one', ip = '10.0.0.1' } =
     endpoints: { metadata, subsets: [{ addresses: [{ ip, targetRef }] }] },
     endpointSlices: { metadata, endpoints: [{ addresses: [ip], targetRef }] },
   }[input];
-  const item = KINDS[input].project(raw as RawObject);
+  const item = KINDS[input].project(raw);
   if (!item) throw new Error(`${input} kept nothing`);
   return item;
 }
