@@ -38,8 +38,11 @@ const sharedWitnesses = ({ fault: { witnesses } }: Suspect, second: Suspect): st
   witnesses && witnessFilter(second.fault.witnesses ?? [])(witnesses);
 
 /** Keeps those of the doubted suspects that a later reading shows again, and holds back the rest. */
-export function confirm(judgement: Judgement, doubted: readonly Suspect[], later: Reading): Judgement {
-  const again = judge(later, unique(doubted.map(({ rule }) => rule)), 0);
+export function confirm(judgement: Judgement, doubted: readonly Suspect[], later: Reading | 'unchanged'): Judgement {
+  const again =
+    later === 'unchanged'
+      ? { suspects: doubted, skipped: [] }
+      : judge(later, unique(doubted.map(({ rule }) => rule)), 0);
   const seenAgain = new Map(again.suspects.map((suspect) => [suspect.id, suspect]));
   const doubtedIds = new Set(doubted.map(({ id }) => id));
   const heldBack = [...judgement.heldBack];

@@ -28,7 +28,8 @@ export interface RuleOutcome {
 
 const IMMORTAL_NAMESPACES = ['default', 'kube-system'];
 
-export const namespacesOf = (fault: Fault): string[] => fault.namespaces ?? [fault.object.namespace ?? []].flat();
+export const namespacesOf = ({ namespaces, object: { namespace } }: Fault): string[] =>
+  namespaces ?? (namespace === undefined ? [] : [namespace]);
 
 export const mayBeFromSleep = (rule: Rule, fault: Fault): boolean =>
   rule.quietWhileAsleep === true && !fault.evenAsleep;

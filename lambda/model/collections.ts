@@ -65,5 +65,5 @@ export function perLongList<Item, Facts extends unknown[], Value>(
   return (items, ...facts) =>
     items.length < LONG_LIST
       ? compute(items, ...facts)
-      : known(items, JSON.stringify(keyOf(...facts)), () => compute(items, ...facts));
+      : known(items, facts.length > 0 ? JSON.stringify(keyOf(...facts)) : '', () => compute(items, ...facts));
 }

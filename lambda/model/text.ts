@@ -33,8 +33,12 @@ export const wrapWords = (line: string, width: number): string[] =>
 
 export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** Formatting by locale is slow, and a small whole number needs none. */
+export const figure = (number: number): string =>
+  Number.isInteger(number) && Math.abs(number) < 1000 ? String(number) : number.toLocaleString('en-US');
+
 export const plural = (count: number, one: string, many = `${one}s`): string =>
-  `${count.toLocaleString('en-US')} ${count === 1 ? one : many}`;
+  `${figure(count)} ${count === 1 ? one : many}`;
 
 /** "a, b and c", or past the limit "a, b, c and 4 more". With a `total`, the items may be only the first. */
 export function listOf(items: readonly string[], limit = 3, total = items.length): string {

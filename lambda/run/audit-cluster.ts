@@ -9,6 +9,7 @@ import { type Focus, recordOf, whyEmpty } from '../engine/focus';
 import { judge, type Judgement, type Reading } from '../engine/judge';
 import type { InputName } from '../inputs';
 import { AWS_INPUT_NAMES } from '../inputs/aws';
+import { isEqualData } from '../inputs/equal-data';
 import type { Inputs, Snapshot } from '../inputs/snapshot';
 import type { ClusterAudit, ClusterIdentity, Transport } from '../model';
 import { capitalized, ClusterError, messageOf, millisecondsOf, unreadCluster } from '../model';
@@ -121,14 +122,16 @@ async function confirmed(
   reread: (snapshot: Snapshot, doubted: Judgement['suspects']) => Promise<Reading>,
   signal: AbortSignal,
 ): Promise<Judgement> {
-  let [judgement, latest] = [first, reading];
+  let [judgement, latest, isUnchanged] = [first, reading, true];
   for (const { pauseMs, doubts } of CONFIRMATIONS) {
     const doubted = judgement.suspects.filter(({ rule }) => doubts(rule));
     if (doubted.length === 0) continue;
     try {
       await sleep(pauseMs, undefined, { signal });
       latest = await reread(latest.snapshot, doubted);
-      judgement = confirm(judgement, doubted, latest);
+      // The rules would say the same of the same objects, so they need not run again.
+      isUnchanged &&= isEqualData(latest.snapshot.inputs, reading.snapshot.inputs);
+      judgement = confirm(judgement, doubted, isUnchanged ? 'unchanged' : latest);
     } catch (error) {
       const why = signal.aborted ? 'the time for this cluster ran out.' : messageOf(error);
       return leaveUnconfirmed(judgement, doubted, why);

@@ -1,5 +1,5 @@
-import { plural, printable } from '../../../lambda/model';
-import { clusterLabel, dayOf, figure, objectLabel } from '../../../lambda/report/summary/names';
+import { figure, plural, printable } from '../../../lambda/model';
+import { clusterLabel, dayOf, objectLabel } from '../../../lambda/report/summary/names';
 import type { Episode } from '../../../lambda/report/timeline/episode';
 import type { Totals } from '../../../lambda/report/timeline/totals';
 

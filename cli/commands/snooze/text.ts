@@ -1,7 +1,7 @@
-import { plural, printable, shellCommand } from '../../../lambda/model';
+import { figure, plural, printable, shellCommand } from '../../../lambda/model';
 import type { Snooze } from '../../../lambda/model/snoozes';
 import { findingIdsOf } from '../../../lambda/report/snoozes/edit';
-import { dayOf, figure } from '../../../lambda/report/summary/names';
+import { dayOf } from '../../../lambda/report/summary/names';
 import type { StoreOptions } from '../../store-options';
 import type { ListedFault, ListedSnooze } from './list';
 

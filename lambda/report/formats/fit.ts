@@ -1,5 +1,4 @@
-import { printable } from '../../model';
-import { figure } from '../summary/names';
+import { figure, printable } from '../../model';
 
 /** At most this many UTF-16 units, with no character cut in two. */
 export const clip = (text: string, length: number): string =>

@@ -1,8 +1,7 @@
 // A message in one line: that most clusters were unread if they were, then what is new, then the rest of the verdict.
-import { groupBy, memoize, qualifiedName } from '../../model';
+import { figure, groupBy, memoize, qualifiedName } from '../../model';
 import type { NotifyRoute } from '../../settings/notify';
 import type { Digest } from '../summary/digest';
-import { figure } from '../summary/names';
 import { isNews } from '../summary/occurrences';
 import { hasSpread, type Problem } from '../summary/problems';
 import { recheckClause } from '../summary/recheck';

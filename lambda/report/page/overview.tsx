@@ -1,8 +1,7 @@
 // The first screen. It needs no script.
 import type { VNode } from 'preact';
-import { capitalized, isAtLeast, listOf, plural } from '../../model';
+import { capitalized, figure, isAtLeast, listOf, plural } from '../../model';
 import type { Digest } from '../summary/digest';
-import { figure } from '../summary/names';
 import { findingCount, isNews } from '../summary/occurrences';
 import { changeOf, ownersOf, reachOf, remainderOf, subjectOf, whereOf } from '../summary/problem-wording';
 import { isWhollyResolved, type Problem } from '../summary/problems';

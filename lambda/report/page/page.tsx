@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { VNode } from 'preact';
-import type { Report } from '../../model';
+import { figure, type Report } from '../../model';
 import { type Digest, digestOf } from '../summary/digest';
-import { dayOf, figure } from '../summary/names';
+import { dayOf } from '../summary/names';
 import { pageAssets } from './assets';
 import { omissionsOf } from './omissions';
 import { Overview } from './overview';

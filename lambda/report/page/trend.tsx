@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import { capitalized, plural, SEVERITIES, type TrendPoint } from '../../model';
-import { dayOf, figure } from '../summary/names';
+import { capitalized, figure, plural, SEVERITIES, type TrendPoint } from '../../model';
+import { dayOf } from '../summary/names';
 import { timeOf } from './parts/labels';
 
 const [BASELINE, TALLEST] = [104, 84];

@@ -1,6 +1,6 @@
 // Errors with one cause differ in what they quote: a name, an account, a role, an address. They are told as one.
-import { groupBy, listOf, type Place, replaceWord, splitAtWord, unique } from '../../model';
-import { figure, placeLabel } from './names';
+import { figure, groupBy, listOf, type Place, replaceWord, splitAtWord, unique } from '../../model';
+import { placeLabel } from './names';
 
 /** An error, and the cluster or the place that it is about. */
 export interface Failure extends Place {

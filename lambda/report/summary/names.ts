@@ -1,9 +1,7 @@
 // How clusters, places and objects are named to a reader. The results are raw text, which each format must escape.
-import { type ClusterReport, groupBy, listOf, type ObjectRef, type Place, qualifiedName } from '../../model';
+import { type ClusterReport, figure, groupBy, listOf, type ObjectRef, type Place, qualifiedName } from '../../model';
 
 export type Named = Pick<ClusterReport, 'name' | 'account' | 'region'>;
-
-export const figure = (number: number): string => number.toLocaleString('en-US');
 
 function placeSuffix({ account, region }: Place): string {
   const place = [account, region].filter(Boolean).join(', ');

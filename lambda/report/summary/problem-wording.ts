@@ -1,6 +1,6 @@
 // The words that every format uses for a problem across its clusters. They are raw text, which each format must escape.
-import { type ClusterReport, type Finding, groupBy, listOf, plural, unique } from '../../model';
-import { clusterLabel, clustersLabel, dayOf, figure, objectLabel } from './names';
+import { type ClusterReport, figure, type Finding, groupBy, listOf, plural, unique } from '../../model';
+import { clusterLabel, clustersLabel, dayOf, objectLabel } from './names';
 import type { Occurrence } from './occurrences';
 import { hasSpread, isWhollyResolved, type Problem } from './problems';
 import { ageOf, whyUnsnoozed } from './wording';

@@ -1,6 +1,7 @@
 import {
   capitalized,
   type ClusterReport,
+  figure,
   type Finding,
   groupBy,
   isAtLeast,
@@ -10,7 +11,6 @@ import {
   type Severity,
 } from '../../model';
 import { isSnoozed } from '../snoozes/cover';
-import { figure } from './names';
 import { isActive, occurrencesOf, resolvedIn } from './occurrences';
 import { gatherProblems, gatherResolved, hasSpread, isWhollyResolved, type Problem } from './problems';
 import { recheckClause } from './recheck';

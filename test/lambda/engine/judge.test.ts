@@ -77,6 +77,11 @@ describe('a second reading', () => {
     expect([suspects.length, heldBack.length]).toEqual([count, 1 - count]);
   });
 
+  test('that is unchanged gives what judging it again would', () => {
+    const again = confirm(first, first.suspects, reading([web, a, ...listing('shop/web', [])]));
+    expect(confirm(first, first.suspects, 'unchanged')).toEqual(again);
+  });
+
   test('that is refused leaves the rule skipped', () => {
     expect(confirm(first, first.suspects, reading([web], { without: ['pods'] }))).toMatchObject({
       suspects: [],

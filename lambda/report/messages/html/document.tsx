@@ -1,7 +1,7 @@
 // The email as HTML: one column, with no script and nothing to fetch.
 import type { VNode } from 'preact';
-import { capitalized } from '../../../model';
-import { dayOf, figure } from '../../summary/names';
+import { capitalized, figure } from '../../../model';
+import { dayOf } from '../../summary/names';
 import type { Unchecked } from '../../summary/unchecked-entry';
 import type { Outline, Section } from '../outline';
 import { Aside, Card, clipped, Command, Link, Paragraph } from './blocks';

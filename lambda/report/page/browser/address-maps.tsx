@@ -1,7 +1,6 @@
 import type { CSSProperties, VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { type ClusterReport, listOf, memoize, type NetworkMap, unique } from '../../../model';
-import { figure } from '../../summary/names';
+import { type ClusterReport, figure, listOf, memoize, type NetworkMap, unique } from '../../../model';
 import { isPresent, wasRead } from '../../summary/verdict';
 import { type AddressLayout, beginsRange, type Block, type LaneName, layOut, type Span } from '../address-layout';
 import { Empty, Section } from '../parts/labels';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { capitalized, namespaceOf, plural, type Report, SEVERITIES, unique } from '../../../model';
-import { clusterLabel, figure } from '../../summary/names';
+import { capitalized, figure, namespaceOf, plural, type Report, SEVERITIES, unique } from '../../../model';
+import { clusterLabel } from '../../summary/names';
 import { isFiltering, type PageFilters, type Selection, STATES } from '../filters';
 import { COVERAGE } from '../parts/labels';
 

@@ -1,6 +1,6 @@
 import { type ComponentChildren, createContext, type VNode } from 'preact';
 import { useContext, useLayoutEffect, useRef } from 'preact/hooks';
-import { figure } from '../../summary/names';
+import { figure } from '../../../model';
 import { IS_SCRIPTED } from './labels';
 
 export interface PageTurner {
