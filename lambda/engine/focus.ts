@@ -98,6 +98,11 @@ export function lacksInFocus(
   return {
     shortfalls: shortfalls.filter(isInside),
     unread: inside,
-    focus: { ...asked, unseen: unique([...others, ...unseen]), unconfirmed: unique(unconfirmed) },
+    // Manifests are not a view of a cluster, so nothing of one is hidden from them.
+    focus: {
+      ...asked,
+      unseen: snapshot.origin === 'manifests' ? [] : unique([...others, ...unseen]),
+      unconfirmed: unique(unconfirmed),
+    },
   };
 }

@@ -64,4 +64,5 @@ test('manifests without a namespace are in that of -n, as kubectl would apply th
     'apiVersion: v1\nkind: Service\nmetadata: { name: db }\nspec: { type: ExternalName, externalName: 192.0.2.1 }';
   const { clusters } = JSON.parse((await svcaudit(['scan', '-f', '-', '-n', 'shop', '-ojson'], { stdin })).stdout);
   expect(clusters[0].findings).toMatchObject([{ object: { namespace: 'shop', name: 'db' } }]);
+  expect(clusters[0].focus.unseen).toEqual([]);
 });
