@@ -30,6 +30,18 @@ const driftIn = ({ findings }: ClusterAudit) =>
 
 const servicesOf = (listings: Listing[]) => unique(listings.map(({ service }) => service)).sort();
 
+/**
+ * A Pod on a missing Node fails every sync of its Service, and each failure doubles the wait for the next. If the last one
+ * also met a stale cache, the slices are truly behind for minutes. A change to the Service ends that wait.
+ */
+async function hurryPutOff({ api, running }: ControlPlane, drift: ClusterAudit['findings']) {
+  const errors = running.controllerManager?.log().matchAll(/key="([^"]+)" err="([^"]*)"/g) ?? [];
+  const lastErrors = new Map([...errors].map(([, key, error]) => [key, error]));
+  const names = drift.filter(({ severity }) => severity !== 'low').map(({ object }) => qualifiedName(object));
+  for (const name of names.filter((each) => lastErrors.get(each)?.includes('cache is out of date')))
+    await api.patch(ref('Service', name), { metadata: { annotations: { hurried: String(Date.now()) } } });
+}
+
 // The two controllers learnt of sidecars' ports in 1.32 and 1.33.
 describe.each(labSize(NEWEST_IN_CI, ALL_VERSIONS.slice(2)))(`${SERVICES} Services of seed ${SEED} on %s`, (version) => {
   const { places, services, pods } = generate(SERVICES);
@@ -141,7 +153,9 @@ describe.each(labSize(NEWEST_IN_CI, ALL_VERSIONS.slice(2)))(`${SERVICES} Service
     await settle(plane);
     // After such a burst a controller may put a Service off for a while. What it leaves for good must not be an alarm.
     await waitFor('an audit without drift', async () => {
-      const alarms = alarmsIn(await audit(plane));
+      const result = await audit(plane);
+      await hurryPutOff(plane, driftIn(result));
+      const alarms = alarmsIn(result);
       expect(alarms.filter((alarm) => /endpoints-stale|missing-pod|stalled/.test(alarm))).toEqual([]);
       return true;
     });
