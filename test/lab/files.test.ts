@@ -18,7 +18,8 @@ const IN_A_DUMP = [
   'daemonSets',
   'replicaSets',
   'replicationControllers',
-  'serviceEvents', 'ingressEvents',
+  'serviceEvents',
+  'ingressEvents',
 ];
 
 let plane: ControlPlane;

@@ -53,6 +53,8 @@ describe('installing', () => {
     const results = await Promise.all([install(at('bin')), install(at('bin'))]);
     expect(results).toMatchObject([{ status: 0 }, { status: 0 }]);
     expect(existsSync(at('.lab/etcd/half-written'))).toBe(false);
-    expect(readFileSync(at('calls'), 'utf8')).toMatch(/^create .* --override-channels -c conda-forge --prefix \S+ etcd=\S+\n$/);
+    expect(readFileSync(at('calls'), 'utf8')).toMatch(
+      /^create .* --override-channels -c conda-forge --prefix \S+ etcd=\S+\n$/,
+    );
   });
 });
