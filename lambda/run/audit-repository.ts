@@ -10,7 +10,7 @@ import { type ClusterAudit, millisecondsOf } from '../model';
 import { stableId } from '../model/stable-id';
 import type { Settings } from '../settings';
 import { readingOf } from './audit-cluster';
-import { weighPairing } from './pairings';
+import { weighAddOn, weighPairing } from './pairings';
 
 interface RepositoryAuditOptions {
   serviceCidr?: string;
@@ -76,7 +76,7 @@ export async function auditRepository(
     const [withId, places, suspects] = [ids.forSet(set), new Map<string, Located>(), [] as Suspect[]];
     for (const found of judgement.suspects) {
       const located = await locator.locate(found.fault.object, found.fault.field, set);
-      const suspect = withId(weighPairing(found, set, judged), located);
+      const suspect = withId(weighAddOn(weighPairing(found, set, judged), set, judged), located);
       places.set(suspect.id, located);
       suspects.push(suspect);
     }

@@ -1,4 +1,4 @@
-// Plain files do not say which of them are applied together, so a fault may come only from how they were paired.
+// A repository does not say which of its parts are applied together, so a fault may come only from how they were paired.
 import { dirname, resolve, sep } from 'node:path';
 import { withRemark } from '../analysis/manifests';
 import type { ObjectSet } from '../collect/repository';
@@ -47,5 +47,25 @@ export function weighPairing(suspect: Suspect, own: ObjectSet, all: readonly Jud
         severity: 'low' as const,
         excuse: `That is with the copy in ${copy}, and fine if the two are not applied together.`,
       };
+  return { ...suspect, fault: { ...fault, severity: doubt.severity, message: withRemark(fault.message, doubt) } };
+}
+
+const rivalsOf = memoize(({ snapshot }: ObjectSet) => {
+  const own = [...filesOf(snapshot).keys()].filter((key) => !key.startsWith('Namespace '));
+  return memoize((other: ObjectSet) => own.some((key) => filesOf(other.snapshot).has(key)));
+});
+
+/** A missing Service is `low` where another set has it and shares no object with this one, as a base does with an add-on. */
+export function weighAddOn(suspect: Suspect, own: ObjectSet, all: readonly JudgedSet[]): Suspect {
+  const { fault } = suspect;
+  const services = fault.severity === 'medium' ? fault.related?.filter(({ kind }) => kind === 'Service') : undefined;
+  const missing = services?.map(keyOf).find((key) => !filesOf(own.snapshot).has(key));
+  if (missing === undefined) return suspect;
+  const base = all.find(({ set }) => filesOf(set.snapshot).has(missing) && !rivalsOf(own)(set))?.set;
+  if (!base) return suspect;
+  const doubt = {
+    severity: 'low',
+    excuse: `It is in ${base.folder ?? filesOf(base.snapshot).get(missing) ?? ''}.`,
+  } as const;
   return { ...suspect, fault: { ...fault, severity: doubt.severity, message: withRemark(fault.message, doubt) } };
 }

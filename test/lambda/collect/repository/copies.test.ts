@@ -99,3 +99,15 @@ test('a file that fails with every copy keeps its severity', async () => {
   });
   expect(found).toEqual(['high route-backend-missing edge/ingress.yaml:4']);
 });
+
+test.each([
+  ['a base that it can be applied beside', GOOD, 'low'],
+  ['another environment', joined(GOOD, serviceYaml({ name: 'canary', app: 'web' })), 'medium'],
+])('a route to a Service of %s', async (_, other, severity) => {
+  const { found } = await scan({
+    'canary/kustomization.yaml': 'resources: [app.yaml]\n',
+    'canary/app.yaml': joined(INGRESS, serviceYaml({ name: 'canary' }), deploymentYaml({ name: 'canary' })),
+    'other/web.yaml': other,
+  });
+  expect(found).toEqual([`${severity} route-backend-missing canary/app.yaml:4`]);
+});
